@@ -1,0 +1,13 @@
+/** The variables by which the stack tells its functions about its resources. */
+export type ResourceVariable =
+  | 'LOGFERRY_STACK_NAME'
+  | 'LOGFERRY_TOPIC_ARN'
+  | 'LOGFERRY_QUEUE_URL'
+  /** The pipeline's own bucket: oversized payloads, parked records and failed invocations. */
+  | 'LOGFERRY_STORE_BUCKET';
+
+export function resourceFromEnvironment(name: ResourceVariable): string {
+  const value = process.env[name];
+  if (!value) throw new Error(`${name} is not set: this function must be deployed by the logferry stack`);
+  return value;
+}

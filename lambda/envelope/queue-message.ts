@@ -1,0 +1,58 @@
+/** The messages that logferry itself puts on the queue. A stored format: later releases must read version 1. */
+import { z } from 'zod';
+
+export const MESSAGE_VERSION = 1;
+
+const logferry = z.literal(MESSAGE_VERSION);
+const labels = z.record(z.string(), z.string()).optional();
+
+/** A CloudWatch subscription payload as delivered: base64 of gzip. */
+const payloadMessage = z.object({
+  logferry,
+  type: z.literal('payload'),
+  region: z.string(),
+  labels,
+  data: z.string(),
+});
+
+/** The same gzip bytes in a store bucket, because they were too big for SNS. */
+const pointerMessage = z.object({
+  logferry,
+  type: z.literal('pointer'),
+  region: z.string(),
+  labels,
+  bucket: z.string(),
+  key: z.string(),
+});
+
+/** Where to pick up an object that was read in part. */
+const cursor = z.object({
+  position: z.int().nonnegative(),
+  /** The position is between the elements of a JSON array. */
+  inArray: z.boolean().optional(),
+  /** The position is only a guess at a boundary: start at the first event after it. */
+  seek: z.boolean().optional(),
+  state: z.string().optional(),
+});
+
+/** An object to read, whole or in part: a continuation, a share of a large object, a backfill or a replay. */
+const objectMessage = z.object({
+  logferry,
+  type: z.literal('object'),
+  bucket: z.string(),
+  key: z.string(),
+  region: z.string().optional(),
+  etag: z.string().optional(),
+  versionId: z.string().optional(),
+  from: cursor.optional(),
+  /** Stop at the first event after this byte, where the next share starts. */
+  until: z.int().nonnegative().optional(),
+});
+
+export const queueMessageSchema = z.discriminatedUnion('type', [payloadMessage, pointerMessage, objectMessage]);
+
+export type PayloadMessage = z.infer<typeof payloadMessage>;
+export type PointerMessage = z.infer<typeof pointerMessage>;
+export type ObjectMessage = z.infer<typeof objectMessage>;
+export type Cursor = z.infer<typeof cursor>;
+export type QueueMessage = z.infer<typeof queueMessageSchema>;

@@ -1,0 +1,31 @@
+/** Where records came from: one log stream, one object or one file. Nothing in a log line can change it. */
+export interface Source {
+  /** Names the source for ids. Equal for the same data by every route, and never dependent on config. */
+  readonly identity: string;
+  readonly account?: string | undefined;
+  readonly region?: string | undefined;
+  readonly logGroup?: string | undefined;
+  readonly logStream?: string | undefined;
+  readonly bucket?: string | undefined;
+  readonly key?: string | undefined;
+  /** The path of a local file. */
+  readonly file?: string | undefined;
+  /** Tags of the log group that config turns into `labels.*` fields. */
+  readonly labels?: Readonly<Record<string, string>> | undefined;
+}
+
+const LOG_GROUP_SERVICE_PREFIX = /^\/(?:aws\/(?:lambda|ecs|vendedlogs|apigateway|codebuild)|ecs)\/(?=.)/;
+const AWS_LOGS_SERVICE = /(?:^|\/)AWSLogs\/(?:o-[a-z0-9]+\/)?(?:aws-account-id=)?\d{12}\/(?:aws-service=)?([^/]+)\//;
+// Dates, partitions, account numbers and ids would each make a project of their own.
+const NOT_A_NAME = /^\d|=|^[0-9a-f]{8}-[0-9a-f]{4}-|^AWSLogs$/i;
+
+/** The project that owns a source when no rule names one. Placement depends on it, so it is a stored format. */
+export function defaultProject(source: Source): string {
+  if (source.logGroup) return source.logGroup.replace(LOG_GROUP_SERVICE_PREFIX, '').replace(/^\/+(?=.)/, '');
+  if (source.key !== undefined) {
+    const folder = source.key.slice(0, Math.max(0, source.key.indexOf('/')));
+    if (folder && !NOT_A_NAME.test(folder)) return folder;
+    return AWS_LOGS_SERVICE.exec(source.key)?.[1]?.toLowerCase() ?? source.bucket ?? 'local';
+  }
+  return 'local';
+}

@@ -1,0 +1,45 @@
+// Runs a script on Node 24 with the project's packages, installing either if it is missing.
+// Usage: node scripts/run.mjs SCRIPT [ARGUMENT...]
+import { spawn } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { constants } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { condaCreate, findConda, installTool, runQuietly } from './tools.mjs';
+
+const NODE_MAJOR = 24;
+const root = fileURLToPath(new URL('..', import.meta.url));
+
+async function findNode() {
+  if (Number.parseInt(process.versions.node, 10) >= NODE_MAJOR) return process.execPath;
+  const folder = await installTool(`node-${NODE_MAJOR}`, (target) => {
+    const conda = findConda();
+    if (conda) condaCreate(conda, target, [`nodejs=${NODE_MAJOR}`]);
+    else runQuietly('npm', ['install', '--global', '--prefix', target, `node@${NODE_MAJOR}`]);
+  });
+  return join(folder, 'bin', 'node');
+}
+
+function packagesAreCurrent() {
+  const packagesIn = (file) => JSON.parse(readFileSync(join(root, file), 'utf8')).packages;
+  if (!existsSync(join(root, 'node_modules/.package-lock.json'))) return false;
+  const installed = packagesIn('node_modules/.package-lock.json');
+  return Object.entries(packagesIn('package-lock.json')).every(
+    ([path, { version, optional }]) => path === '' || optional || installed[path]?.version === version,
+  );
+}
+
+try {
+  const node = await findNode();
+  const env = { ...process.env, PATH: dirname(node) + delimiter + process.env.PATH };
+  if (!packagesAreCurrent()) {
+    console.error('Installing npm packages');
+    runQuietly('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'], { cwd: root, env });
+  }
+  const child = spawn(node, process.argv.slice(2), { cwd: root, env, stdio: 'inherit' });
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => child.kill(signal));
+  child.on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
+} catch (error) {
+  console.error(error.message);
+  process.exitCode = 1;
+}

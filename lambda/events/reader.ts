@@ -2,6 +2,7 @@ import type { LogRecord } from '../records/record.ts';
 import type { Source } from '../records/source.ts';
 import { DATASET, MESSAGE } from './core-fields.ts';
 import { LogEvent } from './event.ts';
+import './formats/registry.ts';
 
 /** What rules can say about how a source is parsed. */
 export interface ParseSettings {

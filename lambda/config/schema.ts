@@ -1,16 +1,28 @@
 import { z } from 'zod';
 import { alertsSchema } from './alerts.ts';
+import { bucketsSchema } from './buckets.ts';
 import { bulkSchema } from './bulk.ts';
 import { dashboardsSchema } from './dashboards.ts';
+import { consumerSchema, encryptionSchema, networkSchema, sourcesSchema } from './deployment.ts';
 import { destinationSchema } from './destination.ts';
 import { indicesSchema, projectsSchema } from './indices.ts';
+import { logGroupsSchema } from './log-groups.ts';
+import { accountId, regionName, textLike } from './names.ts';
 import { redactionSchema, rulesSchema } from './rules.ts';
 
 export const configSchema = z.strictObject({
+  name: textLike(/^[a-z][a-z0-9-]{0,31}$/, 'use up to 32 lower-case letters, digits and hyphens, a letter first')
+    .default('logferry')
+    .describe('The name of the stack.'),
+  account: accountId.optional().describe("The pipeline's account. Needed with sources."),
+  region: regionName.optional().describe("The pipeline's region. Needed with sources."),
   destination: destinationSchema.prefault({}),
-  buckets: z
-    .array(z.strictObject({ name: z.string(), prefix: z.string().optional(), suffix: z.string().optional() }))
-    .default([]),
+  logGroups: logGroupsSchema.prefault({}),
+  buckets: bucketsSchema.default([]),
+  sources: sourcesSchema.prefault({}).describe('Other accounts and regions that ship into this pipeline.'),
+  consumer: consumerSchema.prefault({}),
+  network: networkSchema.optional().describe('Runs the functions in a VPC.'),
+  encryption: encryptionSchema.prefault({}),
   bulk: bulkSchema.prefault({}),
   rules: rulesSchema.prefault([]),
   redaction: redactionSchema.prefault({}),

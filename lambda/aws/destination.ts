@@ -1,0 +1,34 @@
+import type { ClientOptions } from '@opensearch-project/opensearch';
+import { authorizationHeader } from '../cluster/authorization.ts';
+import type { Cluster } from '../cluster/cluster.ts';
+import { httpCluster } from '../cluster/http-cluster.ts';
+import { amazonRegionOf, authOf, type DestinationConfig, endpointsOf } from '../config/destination.ts';
+import { readSecret } from './secrets.ts';
+
+/** Makes no request to the cluster. A secret is read again as soon as the cluster refuses it, to follow rotation. */
+export async function connectDestination(destination: DestinationConfig): Promise<Cluster> {
+  const endpoints = endpointsOf(destination);
+  if (endpoints[0] === undefined) {
+    throw new Error(
+      'the config names no cluster: set destination.endpoint, or use the endpoint that the stack outputs',
+    );
+  }
+  const auth = authOf(destination);
+  return httpCluster({
+    endpoints,
+    authorization:
+      'secret' in auth
+        ? async (rejected) => authorizationHeader(auth, await readSecret(auth.secret, { fresh: rejected }))
+        : undefined,
+    client: {
+      ...(auth.type === 'sigv4' && (await signer(auth.region ?? amazonRegionOf(endpoints[0])))),
+      ...(destination.caSecret && { ssl: { ca: await readSecret(destination.caSecret) } }),
+    },
+  });
+}
+
+async function signer(region = process.env.AWS_REGION ?? process.env.AWS_DEFAULT_REGION): Promise<ClientOptions> {
+  if (!region) throw new Error('SigV4 needs a region: set destination.auth.region or AWS_REGION');
+  const { AwsSigv4Signer } = await import('@opensearch-project/opensearch/aws-v3');
+  return AwsSigv4Signer({ region, service: 'es' });
+}

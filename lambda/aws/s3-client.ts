@@ -1,0 +1,34 @@
+import { S3Client, type S3ClientConfig } from '@aws-sdk/client-s3';
+
+const clients = new Map<string, S3Client>();
+
+export interface S3Reach {
+  readonly region?: string | undefined;
+  /** The ARN of a role to assume. */
+  readonly role?: string | undefined;
+}
+
+/** One client for each region and role, kept so that connections and credentials are reused. */
+export function s3Client({ region, role }: S3Reach = {}): S3Client {
+  const id = `${region} ${role}`;
+  const client =
+    clients.get(id) ??
+    new S3Client({ region, followRegionRedirects: true, credentials: role ? assumed(role) : undefined });
+  clients.set(id, client);
+  return client;
+}
+
+function assumed(role: string): S3ClientConfig['credentials'] {
+  return async () => {
+    const { AssumeRoleCommand, STSClient } = await import('@aws-sdk/client-sts');
+    const { Credentials } = await new STSClient().send(
+      new AssumeRoleCommand({ RoleArn: role, RoleSessionName: 'logferry' }),
+    );
+    return {
+      accessKeyId: Credentials?.AccessKeyId ?? '',
+      secretAccessKey: Credentials?.SecretAccessKey ?? '',
+      sessionToken: Credentials?.SessionToken,
+      expiration: Credentials?.Expiration,
+    };
+  };
+}

@@ -1,6 +1,4 @@
-import type { Cluster } from '../cluster/cluster.ts';
-import type { Config } from '../config/schema.ts';
-import { DeclaredFields, type FieldRequest } from '../documents/declared-fields.ts';
+import type { DeclaredFields, FieldRequest } from '../documents/declared-fields.ts';
 import type { Source } from '../records/source.ts';
 
 /** Where some of a source's events are written. */
@@ -28,24 +26,4 @@ export interface Placement {
   targetFor(source: Source, epochDay: number, dataset: string): Promise<Target>;
   /** The target refused a write as missing, closed or read-only: the next `targetFor` must look again. */
   invalidate(target: Target): void;
-}
-
-export function clusterPlacement(_cluster: Cluster, config: Config): Placement {
-  return offlinePlacement(config);
-}
-
-/** Places events as an empty cluster would, for `preview` and `check`. */
-export function offlinePlacement(config: Config): Placement {
-  const fields = new DeclaredFields();
-  const target: Target = {
-    index: `${config.indices.prefix}-preview`,
-    routing: undefined,
-    requireAlias: false,
-    fields,
-    declare: async (_project, requests) => {
-      for (const { path, type } of requests) fields.add(path, type);
-    },
-    hasRoom: () => true,
-  };
-  return { targetFor: async () => target, invalidate: () => {} };
 }

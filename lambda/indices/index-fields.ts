@@ -1,0 +1,47 @@
+import pLimit from 'p-limit';
+import { DeclaredFields, type FieldRequest } from '../documents/declared-fields.ts';
+import { admit, fieldsByProject, type Ledger, ledgerFields, mayDeclare } from './field-budget.ts';
+
+/** Where one index's ledger and mapping are kept. */
+export interface FieldKeeper {
+  /** Changes the ledger atomically, and returns it as it then stands. */
+  updateLedger(change: (ledger: Ledger) => Ledger): Promise<Ledger>;
+  map(fields: readonly FieldRequest[]): Promise<void>;
+}
+
+/** One process's view of an index's fields. The ledger settles who gets what, so mapping updates never conflict. */
+export class IndexFields {
+  readonly fields: DeclaredFields = new DeclaredFields();
+  private readonly keeper: FieldKeeper;
+  private readonly inTurn = pLimit(1);
+  private ledger: Ledger;
+  private held = new Map<string, number>();
+
+  /** Every field of `ledger` must be mapped already. */
+  constructor(keeper: FieldKeeper, ledger: Ledger) {
+    this.keeper = keeper;
+    this.ledger = ledger;
+    this.adopt(ledger);
+  }
+
+  hasRoom(project: string): boolean {
+    return mayDeclare(this.ledger, this.ledger.entries.length, this.held.get(project) ?? 0);
+  }
+
+  declare(project: string, requests: readonly FieldRequest[]): Promise<void> {
+    return this.inTurn(async () => {
+      if (requests.every(({ path }) => this.fields.find(path))) return;
+      const ledger = await this.keeper.updateLedger((current) => admit(current, project, requests));
+      // Others' new entries are mapped too: whoever wrote them may have died before doing so.
+      const unmapped = ledgerFields(ledger).filter(({ path }) => !this.fields.find(path));
+      if (unmapped.length > 0) await this.keeper.map(unmapped);
+      this.adopt(ledger);
+    });
+  }
+
+  private adopt(ledger: Ledger): void {
+    this.ledger = ledger;
+    this.held = fieldsByProject(ledger);
+    for (const [path, type] of ledger.entries) this.fields.add(path, type);
+  }
+}

@@ -26,7 +26,7 @@ interface Page<Source> {
 export function scratchCluster(url = process.env.OPENSEARCH_URL): ScratchCluster {
   if (!url) throw new Error('OPENSEARCH_URL is not set. Tests under test/unit and test/stack get no cluster.');
   const cluster = httpCluster({ endpoints: [url] });
-  const prefix = `logferry-t${randomBytes(5).toString('hex')}`;
+  const prefix = `logferry_t${randomBytes(5).toString('hex')}`;
   const events = `/${prefix}-*`;
   const refresh = (): Promise<unknown> => call(cluster, { method: 'POST', path: `${events}/_refresh` });
 

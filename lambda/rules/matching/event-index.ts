@@ -1,0 +1,114 @@
+import { TAGS } from '../../events/core-fields.ts';
+import type { FieldValue, LogEvent } from '../../events/event.ts';
+import { definedFields, findField } from '../../events/field.ts';
+import { type Key, keyOf, memoizeByKey } from '../../json/key.ts';
+import type { JsonNode } from '../../json/node.ts';
+import { chooseGuards, type Requirement, ValueIndex } from './value-index.ts';
+
+/** A place in the tree of the paths that rules test. */
+class Branch {
+  readonly children = new Map<string, Branch>();
+  values: ValueIndex | undefined = undefined;
+}
+
+/** Where a key last led, since the next event nearly always has the same key in the same place. */
+interface LastStep {
+  from: Branch | undefined;
+  to: Branch | undefined;
+  /** The tested paths that a dotted key goes through, and so shows to exist. */
+  passed: readonly ValueIndex[] | undefined;
+}
+
+const lastStepOf = memoizeByKey((): LastStep => ({ from: undefined, to: undefined, passed: undefined }));
+
+/** Finds the few rules whose conditions an event may meet, in one pass over the fields that it has. */
+export class EventIndex {
+  /** The rules that no field's value can rule out. */
+  readonly unguarded: number[] = [];
+  private readonly bySlot: (ValueIndex | undefined)[] = definedFields().map(() => undefined);
+  private readonly root = new Branch();
+  private testsDefinedFields = false;
+
+  constructor(rules: readonly (readonly Requirement[])[]) {
+    for (const [rule, guard] of chooseGuards(rules).entries()) {
+      if (!guard) this.unguarded.push(rule);
+      else for (const hint of guard.hints) this.indexFor(guard.subject).add(hint, rule);
+    }
+  }
+
+  /** Adds the candidates, other than `unguarded`, to `found`. */
+  collect(event: LogEvent, found: Set<number>): void {
+    if (this.testsDefinedFields) this.collectDefined(event, found);
+    if (this.root.children.size === 0) return;
+    if (event.data) this.collectTree(event.data, event.dataPath, found);
+    if (event.app) this.collectTree(event.app, 'app', found);
+    if (event.labels) this.collectTree(event.labels, 'labels', found);
+  }
+
+  private collectDefined({ fields, values, tags, misfits }: LogEvent, found: Set<number>): void {
+    const { bySlot } = this;
+    for (let at = 0; at < fields.length; at++) {
+      const index = bySlot[fields[at]?.slot as number];
+      if (index) collectValue(index, values[at], found);
+    }
+    if (tags) collectValue(bySlot[TAGS.slot], tags, found);
+    if (!misfits) return;
+    for (const { path, value } of misfits) collectValue(bySlot[findField(path)?.slot ?? TAGS.slot], value, found);
+  }
+
+  private collectTree(tree: JsonNode, path: string, found: Set<number>): void {
+    const branch = stepFrom(this.root, keyOf(path)).to;
+    if (branch) collectNode(tree, branch, found);
+  }
+
+  private indexFor(path: string): ValueIndex {
+    const field = findField(path);
+    if (field) {
+      this.testsDefinedFields = true;
+      const values = this.bySlot[field.slot] ?? new ValueIndex();
+      this.bySlot[field.slot] = values;
+      return values;
+    }
+    let branch = this.root;
+    for (const name of path.split('.')) {
+      const child = branch.children.get(name) ?? new Branch();
+      branch.children.set(name, child);
+      branch = child;
+    }
+    branch.values ??= new ValueIndex();
+    return branch.values;
+  }
+}
+
+function collectValue(index: ValueIndex | undefined, value: FieldValue | undefined, found: Set<number>): void {
+  if (Array.isArray(value)) for (const item of value) index?.collect(item, found);
+  else index?.collect(value, found);
+}
+
+function collectNode(node: JsonNode, branch: Branch, found: Set<number>): void {
+  branch.values?.collect(node.value, found);
+  for (let child = node.first; child; child = child.next) {
+    if (node.kind === 'array') collectNode(child, branch, found);
+    else {
+      const { to, passed } = stepFrom(branch, child.key);
+      if (passed) for (const index of passed) index.collect(undefined, found);
+      if (to) collectNode(child, to, found);
+    }
+  }
+}
+
+function stepFrom(from: Branch, key: Key): LastStep {
+  const step = lastStepOf(key);
+  if (step.from === from) return step;
+  step.from = from;
+  step.to = from.children.get(key.name);
+  step.passed = undefined;
+  if (!key.name.includes('.')) return step;
+  let branch: Branch | undefined = from;
+  for (const name of key.name.split('.')) {
+    if (branch?.values) step.passed = [...(step.passed ?? []), branch.values];
+    branch = branch?.children.get(name);
+  }
+  step.to = branch;
+  return step;
+}

@@ -1,0 +1,89 @@
+/** Kinds of value that are known by their look. Every repeat is bounded or cannot be entered twice, so all are linear. */
+import { isIPv6 } from 'node:net';
+
+export const PRESET_NAMES = ['email', 'card', 'ip', 'awsKey', 'bearer'] as const;
+export type PresetName = (typeof PRESET_NAMES)[number];
+
+/** Reports the start and end of each secret in a text. */
+export type Finder = (text: string, report: (start: number, end: number) => void) => void;
+
+const SHORTEST_CARD = 13;
+const LONGEST_CARD = 19;
+const LOCAL_PART_BEFORE = /(?<=([\p{L}\p{N}._%+-]{1,64}(?:'[\p{L}\p{N}._%+-]{1,32})?))@/uy;
+const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|[01]?\d?\d)`;
+
+/** `measure` gives the length of the secret at the start of a match, or 0 if there is none. */
+function finder(form: RegExp, measure = (match: string): number => match.length): Finder {
+  return (text, report) => {
+    form.lastIndex = 0;
+    for (let match = form.exec(text); match; match = form.exec(text)) {
+      const length = measure(match[0]);
+      if (length > 0) report(match.index, match.index + length);
+      form.lastIndex = match.index + Math.max(1, length);
+    }
+  };
+}
+
+const findDomains = finder(/@(?:[\p{L}\p{N}-]{1,63}\.){1,8}\p{L}{2,24}/gu);
+
+/** Starts from the `@`, which is rare, and not from every letter. */
+const findEmails: Finder = (text, report) =>
+  findDomains(text, (at, end) => {
+    LOCAL_PART_BEFORE.lastIndex = at;
+    const localPart = LOCAL_PART_BEFORE.exec(text)?.[1];
+    if (localPart) report(at - localPart.length, end);
+  });
+
+/** A card number may be followed by more groups of digits, such as its expiry date. */
+function measureCard(match: string): number {
+  for (
+    let end = match.length;
+    end > 0;
+    end = Math.max(match.lastIndexOf(' ', end - 1), match.lastIndexOf('-', end - 1))
+  ) {
+    const digits = match.slice(0, end).replace(/\D/g, '');
+    if (digits.length >= SHORTEST_CARD && digits.length <= LONGEST_CARD && passesLuhn(digits)) return end;
+  }
+  return 0;
+}
+
+function passesLuhn(digits: string): boolean {
+  let sum = 0;
+  for (let at = 0; at < digits.length; at++) {
+    const value = Number(digits[digits.length - 1 - at]) * (1 + (at % 2));
+    sum += value > 9 ? value - 9 : value;
+  }
+  return sum % 10 === 0;
+}
+
+/** The match may go on with a port or with the sentence's punctuation. */
+function measureIpv6(match: string): number {
+  const spellings = [match, match.replace(/[.:]$/, ''), match.replace(/[.:]\d{1,5}$/, '')];
+  return spellings.find((address) => /\d/.test(address) && isIPv6(address))?.length ?? 0;
+}
+
+function measureSecretKey(match: string): number {
+  // Forty characters of base64 change case often; a commit hash, a path or a class name does not.
+  return (match.match(/[a-z\d][A-Z]/g)?.length ?? 0) >= 4 && /[A-Z]{2}/.test(match) ? match.length : 0;
+}
+
+export const PRESETS: Readonly<Record<PresetName, readonly Finder[]>> = {
+  email: [findEmails],
+  // No network's numbers start with 1, as times in milliseconds do.
+  card: [
+    finder(/(?<![\dA-Za-z]|\d\.|[a-f\d]{4}-)[2-6]\d{3}(?:\d{9,15}|(?:[ -]\d{3,6}){2,4})(?![\dA-Za-z])/g, measureCard),
+  ],
+  ip: [
+    // `Chrome/120.0.0.0` is a version.
+    finder(new RegExp(String.raw`(?<!\d|\d\.|\b[A-Z][A-Za-z]{1,15}/)${OCTET}(?:\.${OCTET}){3}(?!\d)`, 'g')),
+    finder(/(?<![\da-z])[\da-f]{0,4}:[\da-f]{0,4}:[\da-f:.]{1,42}(?![\da-z])/gi, measureIpv6),
+  ],
+  awsKey: [
+    finder(/(?<![A-Z\d])(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Z\d])/g),
+    finder(/(?<![A-Za-z\d/+])[A-Za-z\d/+]{40}(?![A-Za-z\d/+=])/g, measureSecretKey),
+  ],
+  bearer: [
+    finder(/(?<=\bbearer[ +:=]{1,3})[\w.~+/-]{8,}=*/gi, (token) => (/^[a-z]{1,15}\.?$/.test(token) ? 0 : token.length)),
+    finder(/(?<![\w-])eyJ[\w-]{8,}\.[\w-]{2,}(?:\.[\w-]*){1,3}/g),
+  ],
+};

@@ -1,0 +1,63 @@
+/** Runs in a process of its own and does for one bundle what Lambda's runtime would, on orders from the runner. */
+import { randomUUID } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import type { Session } from 'node:inspector/promises';
+import { pathToFileURL } from 'node:url';
+import type { Context, SQSBatchResponse, SQSEvent } from 'aws-lambda';
+
+export interface Usage {
+  /** User and system time of all threads since the process started. */
+  readonly cpuSeconds: number;
+  readonly peakMiB: number;
+}
+
+let handler: (event: SQSEvent, context: Partial<Context>) => Promise<SQSBatchResponse>;
+let profiler: Session;
+
+const orders = {
+  /** Resolves to the milliseconds that the import took. */
+  async load(bundle: string): Promise<number> {
+    const started = performance.now();
+    ({ handler } = await import(pathToFileURL(bundle).href));
+    return performance.now() - started;
+  },
+
+  invoke(event: SQSEvent, timeoutMs: number): Promise<SQSBatchResponse> {
+    const deadline = Date.now() + timeoutMs;
+    return handler(event, {
+      awsRequestId: randomUUID(),
+      functionName: 'bench',
+      getRemainingTimeInMillis: () => deadline - Date.now(),
+    });
+  },
+
+  async usage(): Promise<Usage> {
+    const { user, system } = process.cpuUsage();
+    return { cpuSeconds: (user + system) / 1e6, peakMiB: peakKiB() / 1024 };
+  },
+
+  async startProfile(): Promise<void> {
+    profiler = new (await import('node:inspector/promises')).Session();
+    profiler.connect();
+    await profiler.post('Profiler.enable');
+    await profiler.post('Profiler.start');
+  },
+
+  async saveProfile(file: string): Promise<void> {
+    writeFileSync(file, JSON.stringify((await profiler.post('Profiler.stop')).profile));
+  },
+};
+
+export type Orders = typeof orders;
+
+function peakKiB(): number {
+  // On Linux, maxRSS starts at the size of the process that forked this one.
+  if (process.platform !== 'linux') return process.resourceUsage().maxRSS;
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))?.[1]);
+}
+
+// A failed order is an unhandled rejection: the process ends, and the runner reports what it printed.
+process.on('message', async ({ name, args }: { name: keyof Orders; args: unknown[] }) => {
+  process.send?.({ result: await Reflect.apply(orders[name], undefined, args) });
+});
+process.on('disconnect', () => process.exit());

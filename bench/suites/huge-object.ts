@@ -1,0 +1,47 @@
+import { consumer } from '../harness/sides.ts';
+import { type Pass, Testbed } from '../harness/testbed.ts';
+import { atLeast, type Report } from '../report.ts';
+import { type Settings, USUAL_EVENTS } from '../settings.ts';
+import { memoryTarget } from '../targets.ts';
+import { hugeObject } from '../workloads/huge-object.ts';
+
+const HUGE_BYTES = 5e9;
+const MODEST_BYTES = 50e6;
+
+interface Run extends Pass {
+  readonly bytes: number;
+}
+
+/** The huge object is read twice: in one invocation, then in several. The difference is the cost of re-inflating. */
+export async function hugeObjectSuite(settings: Settings): Promise<Report> {
+  await using testbed = await Testbed.start(settings);
+  const ship = async (bytes: number, timeoutMs?: number): Promise<Run> => {
+    const input = hugeObject(bytes, { seed: settings.seed, endTime: Date.now() });
+    const { process } = await testbed.launch(consumer());
+    const pass = await testbed.ship([process], input, timeoutMs);
+    process.stop();
+    return { ...pass, bytes };
+  };
+
+  const hugeBytes = (HUGE_BYTES * settings.events) / USUAL_EVENTS;
+  const modest = await ship(MODEST_BYTES);
+  const whole = await ship(hugeBytes);
+  const continued = await ship(hugeBytes, Math.round((whole.wallSeconds * 1000) / 2));
+
+  return {
+    title: 'One gzip object of JSON lines, each run in a new process',
+    rows: Object.entries({ modest, whole, continued }).map(([run, { bytes, invocations, cpuSeconds, peakMiB }]) => ({
+      run,
+      'inflated MB': bytes / 1e6,
+      invocations,
+      'CPU seconds': cpuSeconds,
+      'CPU % of whole': Math.round((100 * cpuSeconds) / whole.cpuSeconds),
+      'peak MiB': Math.round(peakMiB),
+      'over modest': peakMiB / modest.peakMiB,
+    })),
+    targets: [
+      atLeast('continuations', continued.invocations - 1, 1),
+      memoryTarget('the huge object', Math.max(whole.peakMiB, continued.peakMiB)),
+    ],
+  };
+}

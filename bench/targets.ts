@@ -1,0 +1,9 @@
+import { atLeast, type Target, under } from './report.ts';
+
+export function cpuRatioTarget(subject: string, ratio: number): Target {
+  return atLeast(`${subject}, times the baseline's events per CPU-second`, ratio, 2);
+}
+
+export function memoryTarget(subject: string, peakMiB: number): Target {
+  return under(`${subject}, peak MiB`, peakMiB, 200);
+}

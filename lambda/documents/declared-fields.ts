@@ -1,3 +1,4 @@
+import type { Fragment } from './byte-writer.ts';
 import { CATALOG } from './catalog.ts';
 
 /** Every number is a double, so that a fraction after an integer is not cut. */
@@ -9,17 +10,33 @@ export interface FieldRequest {
   readonly type: DeclaredType;
 }
 
+/** One spelling of a field as a member of an object: its own name, or a dotted name from further up. */
+export interface Member {
+  readonly field: DeclaredField;
+  readonly label: Fragment;
+  /** The last object that it was written in. The engine refuses an object that repeats a name. */
+  seenIn: number;
+}
+
 export class DeclaredField {
   /** `reserved` is a field of the catalog, which only typed values may fill. */
   readonly type: DeclaredType | 'reserved';
   readonly path: string;
   readonly depth: number;
   readonly children = new Map<string, DeclaredField>();
+  /** The spellings met so far. */
+  readonly members = new Map<string, Member>();
 
   constructor(type: DeclaredType | 'reserved', path: string, depth: number) {
     this.type = type;
     this.path = path;
     this.depth = depth;
+  }
+
+  /** The field at a path below this one. */
+  find(path: string): DeclaredField | undefined {
+    const dot = path.indexOf('.');
+    return dot < 0 ? this.children.get(path) : this.children.get(path.slice(0, dot))?.find(path.slice(dot + 1));
   }
 }
 
@@ -39,9 +56,7 @@ export class DeclaredFields {
   }
 
   find(path: string): DeclaredField | undefined {
-    let field: DeclaredField | undefined = this.root;
-    for (const name of path.split('.')) field = field?.children.get(name);
-    return field;
+    return this.root.find(path);
   }
 
   private insert(path: string, type: DeclaredField['type']): void {

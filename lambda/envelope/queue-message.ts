@@ -1,4 +1,5 @@
 /** The messages that logferry itself puts on the queue. A stored format: later releases must read version 1. */
+import { createHash } from 'node:crypto';
 import { z } from 'zod';
 
 export const MESSAGE_VERSION = 1;
@@ -29,9 +30,8 @@ const pointerMessage = z.object({
 const cursor = z.object({
   position: z.int().nonnegative(),
   /** The position is between the elements of a JSON array. */
-  inArray: z.boolean().optional(),
-  /** The position is only a guess at a boundary: start at the first event after it. */
-  seek: z.boolean().optional(),
+  inList: z.boolean().optional(),
+  /** What the parsers must know there, such as the header line. */
   state: z.string().optional(),
 });
 
@@ -41,11 +41,14 @@ const objectMessage = z.object({
   type: z.literal('object'),
   bucket: z.string(),
   key: z.string(),
+  /** Another reading of the key, to try if there is no object under the first. */
+  otherKey: z.string().optional(),
   region: z.string().optional(),
+  size: z.number().optional(),
   etag: z.string().optional(),
   versionId: z.string().optional(),
   from: cursor.optional(),
-  /** Stop at the first event after this byte, where the next share starts. */
+  /** Stop at this byte, where the next share starts. */
   until: z.int().nonnegative().optional(),
 });
 
@@ -56,3 +59,16 @@ export type PointerMessage = z.infer<typeof pointerMessage>;
 export type ObjectMessage = z.infer<typeof objectMessage>;
 export type Cursor = z.infer<typeof cursor>;
 export type QueueMessage = z.infer<typeof queueMessageSchema>;
+
+/** SQS and SNS refuse two characters that `JSON.stringify` leaves as they are. */
+export function messageBody(message: QueueMessage): string {
+  return JSON.stringify(message).replace(
+    /[\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16)}`,
+  );
+}
+
+/** The message group for a log group or a bucket. With it, SQS keeps one that floods from starving the others. */
+export function messageGroupOf(name: string): string {
+  return createHash('sha256').update(name).digest('hex').slice(0, 32);
+}

@@ -16,6 +16,10 @@ export class LogEvent {
   data: JsonNode | undefined = undefined;
   /** `app`, or `aws.<format>`. A member named like a defined field under this path goes to `overflow`. */
   dataPath = 'app';
+  /** Members for `app` when `data` is under another path, such as those that a rule adds to an AWS format. */
+  app: JsonNode | undefined = undefined;
+  /** Members for `labels`. Shared by all events of a source, so replace it rather than change it. */
+  labels: JsonNode | undefined = undefined;
   /** Values that their field's type cannot hold. They are indexed in `overflow`. */
   misfits: { path: string; value: Scalar }[] | undefined = undefined;
   tags: string[] | undefined = undefined;

@@ -14,3 +14,10 @@ export interface LogRecord {
   /** The text is only the first `MAX_RECORD_BYTES` of the record. */
   readonly truncated: boolean;
 }
+
+/** A record from text that is already in memory, cut to the limit. */
+export function wholeRecord(text: string, position: number, sourceTime: number, eventId?: string): LogRecord {
+  const truncated = text.length * 3 > MAX_RECORD_BYTES && Buffer.byteLength(text) > MAX_RECORD_BYTES;
+  const kept = truncated ? Buffer.from(text).toString('utf8', 0, MAX_RECORD_BYTES) : text;
+  return { text: kept, position, sourceTime, eventId, truncated };
+}

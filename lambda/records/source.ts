@@ -14,8 +14,10 @@ export interface Source {
   readonly labels?: Readonly<Record<string, string>> | undefined;
 }
 
+// AWS services deliver under AWSLogs/<account>/<service>/<region>/, with or without Hive-style names.
+const AWS_LOGS_PATH =
+  /(?:^|\/)AWSLogs\/(?:o-[a-z0-9]+\/)?(?:aws-account-id=)?(?<account>\d{12})\/(?:aws-service=)?(?<service>[^/]+)\/(?:(?:aws-region=)?(?<region>[a-z]{2}(?:-[a-z]+)+-\d)\/)?/;
 const LOG_GROUP_SERVICE_PREFIX = /^\/(?:aws\/(?:lambda|ecs|vendedlogs|apigateway|codebuild)|ecs)\/(?=.)/;
-const AWS_LOGS_SERVICE = /(?:^|\/)AWSLogs\/(?:o-[a-z0-9]+\/)?(?:aws-account-id=)?\d{12}\/(?:aws-service=)?([^/]+)\//;
 // Dates, partitions, account numbers and ids would each make a project of their own.
 const NOT_A_NAME = /^\d|=|^[0-9a-f]{8}-[0-9a-f]{4}-|^AWSLogs$/i;
 
@@ -25,7 +27,13 @@ export function defaultProject(source: Source): string {
   if (source.key !== undefined) {
     const folder = source.key.slice(0, Math.max(0, source.key.indexOf('/')));
     if (folder && !NOT_A_NAME.test(folder)) return folder;
-    return AWS_LOGS_SERVICE.exec(source.key)?.[1]?.toLowerCase() ?? source.bucket ?? 'local';
+    return AWS_LOGS_PATH.exec(source.key)?.groups?.service?.toLowerCase() ?? source.bucket ?? 'local';
   }
   return 'local';
+}
+
+/** What an object's key says of the account and Region that its logs are about. */
+export function originInKey(key: string): Pick<Source, 'account' | 'region'> {
+  const { account, region } = AWS_LOGS_PATH.exec(key)?.groups ?? {};
+  return { account, region };
 }

@@ -1,0 +1,31 @@
+/** The consumer's ports on AWS. Each SDK client is loaded on first use: CloudWatch payloads need none at all. */
+import { UnreadableError } from '../bytes/unreadable.ts';
+import type { Config } from '../config/schema.ts';
+import type { Objects, Queue } from '../consumer/ports.ts';
+
+export function lazyQueue(url: string): Queue {
+  let loading: Promise<Queue> | undefined;
+  const queue = (): Promise<Queue> => {
+    loading ??= import('./sqs-queue.ts').then(({ sqsQueue }) => sqsQueue(url));
+    return loading;
+  };
+  return {
+    send: async (messages, delaySeconds) => (await queue()).send(messages, delaySeconds),
+    delete: async (deliveries) => (deliveries.length > 0 ? (await queue()).delete(deliveries) : undefined),
+    handBack: async (returns) => (returns.length > 0 ? (await queue()).handBack(returns) : undefined),
+  };
+}
+
+export function lazyObjects(config: Config, storeBucket: string): Objects {
+  let loading: Promise<[typeof import('./bucket-access.ts'), typeof import('./s3-objects.ts')]> | undefined;
+  return {
+    async open(address) {
+      loading ??= Promise.all([import('./bucket-access.ts'), import('./s3-objects.ts')]);
+      const [{ clientForObject }, { openObject }] = await loading;
+      const client = clientForObject(config, storeBucket, address);
+      if (!client) throw new UnreadableError('not_configured', 'no entry under `buckets` covers the object');
+      return openObject(client, address);
+    },
+    store: async (key, value) => (await import('./json-object.ts')).writeJsonObject(storeBucket, key, value),
+  };
+}

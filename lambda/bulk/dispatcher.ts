@@ -1,0 +1,113 @@
+import type { ByteWriter } from '../documents/byte-writer.ts';
+import { Batch, type Consignor } from './batch.ts';
+
+/** Takes batches where they are going: to the cluster, or to a terminal. */
+export interface Carrier {
+  readonly pace: { readonly maxBytes: number; readonly maxInFlight: number };
+  /**
+   * Settles every item, or throws if there is no use in trying any further batch. Resolves to whether the batch's
+   * buffer may be used again: a request that failed might still be reading from it.
+   */
+  carry(batch: Batch, signal: AbortSignal): Promise<boolean>;
+}
+
+const MOST_SPARE_BUFFERS = 5;
+// Kept from run to run, because touching fresh megabytes costs more than filling them.
+const spareBuffers: ByteWriter[] = [];
+
+/** Fills batches during one run, and keeps a bounded number of them under way. */
+export class Dispatcher {
+  private filling = new Batch(spareBuffers.pop());
+  private readonly queued: Batch[] = [];
+  private readonly underWay = new Set<Batch>();
+  private readonly carrier: Carrier;
+  private readonly halting = new AbortController();
+  private readonly waiters: (() => void)[] = [];
+
+  constructor(carrier: Carrier) {
+    this.carrier = carrier;
+  }
+
+  /** Where to write the next item, before calling `add`. */
+  get out(): ByteWriter {
+    return this.filling.out;
+  }
+
+  /** Aborted, with the cause, once nothing more will be sent. */
+  get halted(): AbortSignal {
+    return this.halting.signal;
+  }
+
+  /** Whether readers should wait for `room`. */
+  get isFull(): boolean {
+    return this.queued.length > 0;
+  }
+
+  add(consignor: Consignor, position: number): void {
+    const full = this.filling;
+    if (full.out.length > this.carrier.pace.maxBytes && full.count > 0) {
+      this.filling = new Batch(spareBuffers.pop());
+      full.moveUnaddedTo(this.filling);
+      this.send(full);
+    }
+    if (this.halted.aborted) {
+      this.filling.discardUnadded();
+      consignor.abandoned(this.halted.reason);
+    } else this.filling.add(consignor, position);
+  }
+
+  async room(): Promise<void> {
+    while (this.isFull) await this.change();
+  }
+
+  /** Sends what is left, and resolves when every item has an outcome. Nothing may be added afterwards. */
+  async drain(): Promise<void> {
+    const last = this.filling;
+    this.filling = new Batch();
+    this.send(last);
+    while (this.underWay.size > 0) await this.change();
+  }
+
+  /** Abandons every item that has no outcome yet. */
+  halt(cause: unknown): void {
+    this.halting.abort(cause);
+    for (const batch of [...this.underWay, ...this.queued.splice(0), this.filling]) batch.abandon(cause);
+    this.underWay.clear();
+    this.announceChange();
+  }
+
+  private send(batch: Batch): void {
+    if (this.halted.aborted) batch.abandon(this.halted.reason);
+    else this.queued.push(batch);
+    this.startQueued();
+  }
+
+  private startQueued(): void {
+    while (this.underWay.size < this.carrier.pace.maxInFlight) {
+      const batch = this.queued.shift();
+      if (!batch) return;
+      this.underWay.add(batch);
+      void this.carry(batch);
+    }
+  }
+
+  private async carry(batch: Batch): Promise<void> {
+    try {
+      const reusable = await this.carrier.carry(batch, this.halted);
+      if (reusable && spareBuffers.length < MOST_SPARE_BUFFERS) spareBuffers.push(batch.out);
+    } catch (error) {
+      this.halt(error);
+    }
+    this.underWay.delete(batch);
+    this.startQueued();
+    this.announceChange();
+  }
+
+  private change(): Promise<void> {
+    return new Promise((resolve) => this.waiters.push(resolve));
+  }
+
+  private announceChange(): void {
+    for (const wake of this.waiters.splice(0)) wake();
+  }
+}

@@ -1,0 +1,25 @@
+import { type Chunks, inPieces } from './chunks.ts';
+import { UnreadableError } from './unreadable.ts';
+
+// The decoder inflates all that it is given at once, and four bytes can stand for 128 KiB.
+const INPUT_STEP_BYTES = 512;
+
+/** Inflates every frame. Node's own decoder is missing from Node 20 and stops after the first frame. */
+export async function* unzstd(input: Chunks): Chunks {
+  const { Decompress } = await import('fzstd');
+  const inflated: Buffer[] = [];
+  const decoder = new Decompress((chunk) => inflated.push(Buffer.from(chunk)));
+
+  function* step(piece: Uint8Array, last: boolean): Iterable<Buffer> {
+    try {
+      decoder.push(piece, last);
+    } catch (error) {
+      yield* inflated;
+      throw new UnreadableError('corrupt', `the zstd data is corrupt or cut off (${(error as Error).message})`);
+    }
+    yield* inflated.splice(0);
+  }
+
+  for await (const piece of inPieces(input, INPUT_STEP_BYTES)) yield* step(piece, false);
+  yield* step(new Uint8Array(0), true);
+}

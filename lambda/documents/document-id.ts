@@ -1,0 +1,54 @@
+/**
+ * Ids, a stored format (version 1): base64url of 6 bytes of source time, 12 bytes of SHA-256 of the source's identity,
+ * then the position: 6 bytes of offset, or 9 bytes hashed from a CloudWatch event id. Time comes first because the
+ * engine indexes ordered ids as fast as its own, and it stores base64url as the bytes that it stands for.
+ */
+import { createHash } from 'node:crypto';
+import type { LogRecord } from '../records/record.ts';
+import type { Source } from '../records/source.ts';
+import { type ByteWriter, type Fragment, fragment } from './byte-writer.ts';
+
+const BASE64URL = Buffer.from('ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_');
+const THREE_BYTES = 2 ** 24;
+
+export function hashSource(source: Source): Fragment {
+  return fragment(createHash('sha256').update(source.identity).digest('base64url').slice(0, 16));
+}
+
+export function writeDocumentId(out: ByteWriter, sourceHash: Fragment, record: LogRecord): void {
+  writeSixBytes(out, record.sourceTime);
+  out.fragment(sourceHash);
+  if (record.eventId === undefined) writeSixBytes(out, record.position);
+  else writeEventIdHash(out, record.eventId);
+}
+
+function writeSixBytes(out: ByteWriter, value: number): void {
+  const high = Math.floor(value / THREE_BYTES);
+  writeThreeBytes(out, high);
+  writeThreeBytes(out, value - high * THREE_BYTES);
+}
+
+function writeThreeBytes(out: ByteWriter, value: number): void {
+  for (let shift = 18; shift >= 0; shift -= 6) out.byte(BASE64URL[(value >>> shift) & 63] as number);
+}
+
+/** It only has to tell apart the events of one stream in one millisecond, and SHA-256 would double their cost. */
+function writeEventIdHash(out: ByteWriter, eventId: string): void {
+  let a = 0x243f6a88 ^ eventId.length;
+  let b = 0x13198a2e;
+  let c = 0x03707344;
+  for (let index = 0; index < eventId.length; index += 2) {
+    const pair = eventId.charCodeAt(index) | (index + 1 < eventId.length ? eventId.charCodeAt(index + 1) << 16 : 0);
+    a = stir(a ^ pair, 0x85ebca6b);
+    b = stir(b ^ pair, 0xc2b2ae35);
+    c = stir(c ^ pair, 0x27d4eb2f);
+  }
+  writeThreeBytes(out, stir(a + stir(b, 0x9e3779b1), 0x85ebca6b));
+  writeThreeBytes(out, stir(b + stir(c, 0x9e3779b1), 0xc2b2ae35));
+  writeThreeBytes(out, stir(c + stir(a, 0x9e3779b1), 0x27d4eb2f));
+}
+
+function stir(state: number, multiplier: number): number {
+  const product = Math.imul(state, multiplier);
+  return product ^ (product >>> 15);
+}

@@ -1,0 +1,141 @@
+import { type Key, memoizeByKey } from '../json/key.ts';
+import type { JsonNode } from '../json/node.ts';
+import { type ByteWriter, type Fragment, fragment } from './byte-writer.ts';
+import type { DeclaredField, DeclaredType, FieldRequest, Member } from './declared-fields.ts';
+import { addToOverflow } from './overflow.ts';
+
+/** The engines allow 20 levels. */
+export const MAX_FIELD_DEPTH = 16;
+export const MAX_FIELD_PATH_LENGTH = 255;
+
+const COMMA = 0x2c;
+const LEGAL_NAME_PART = /^(?!\s)[^\p{Cc}\p{Cs}*\\"]+(?<!\s)$/u;
+// The JSON parser of Kibana and of the official clients refuses a whole reply that holds one of these.
+const POISONS_CLIENTS = /(?:^|\.)(?:__proto__|constructor\.prototype)(?:\.|$)/;
+
+const isLegalName = memoizeByKey((name) => name.split('.').every((part) => LEGAL_NAME_PART.test(part)));
+const labelOf = memoizeByKey((name): Fragment => fragment(`${JSON.stringify(name)}:`));
+
+/** What a value needs of the mapping. Null and `[]` fit anything; an array of several types fits nothing. */
+type Need = DeclaredType | 'anything' | 'mixed';
+
+let objectsWritten = 0;
+
+/** Writes free-form JSON so that the index cannot refuse it: whatever the mapping cannot hold goes to `overflow`. */
+export class TreeWriter {
+  overflow: string[] = [];
+  /** Fields that would have been written had they been declared. Undefined when there is no use in asking. */
+  wanted: FieldRequest[] | undefined;
+
+  /** Writes the members, without braces. Returns whether there was any to write. */
+  writeMembers(out: ByteWriter, object: JsonNode, parent: DeclaredField): boolean {
+    const serial = ++objectsWritten;
+    const start = out.length;
+    let blanks: Set<string> | undefined;
+    for (let node = object.first; node; node = node.next) {
+      const need = needOf(node);
+      const member = parent.members.get(node.key.name) ?? findMember(parent, node.key);
+      if (member && member.seenIn !== serial && (need === member.field.type || fitsAsBlank(need, member))) {
+        member.seenIn = serial;
+        if (out.length > start) out.byte(COMMA);
+        out.fragment(member.label);
+        this.writeValue(out, node, member.field);
+      } else if (!member && need === 'anything' && isPlainName(parent, node.key) && !blanks?.has(node.key.name)) {
+        // It needs no field, and a reader may care that it was there.
+        blanks = (blanks ?? new Set()).add(node.key.name);
+        if (out.length > start) out.byte(COMMA);
+        out.fragment(labelOf(node.key));
+        out.raw(node.toJsonText());
+      } else {
+        if (!member) this.request(parent.path, node, parent);
+        addToOverflow(this.overflow, `${parent.path}.${node.key.name}`, node);
+      }
+    }
+    return out.length > start;
+  }
+
+  /** Asks for the fields that the members of `object` need under `path`, which is not declared itself. */
+  requestUnder(path: string, object: JsonNode): void {
+    for (let child = object.first; child; child = child.next) {
+      if (object.kind === 'array') this.requestUnder(path, child);
+      else this.request(path, child, undefined);
+    }
+  }
+
+  private request(parentPath: string, node: JsonNode, parent: DeclaredField | undefined): void {
+    if (!this.wanted || !isLegalName(node.key)) return;
+    const type = needOf(node);
+    const path = `${parentPath}.${node.key.name}`;
+    if (type === 'anything' || type === 'mixed' || !isLegalPath(path)) return;
+    if (parent && leadsThroughScalar(parent, node.key.name)) return;
+    this.wanted.push({ path, type });
+    this.requestUnder(path, node);
+  }
+
+  private writeValue(out: ByteWriter, node: JsonNode, field: DeclaredField): void {
+    if (node.slab) {
+      out.copy(node.slab.view, node.start, node.end);
+    } else if (node.kind === 'object') {
+      out.byte(0x7b);
+      this.writeMembers(out, node, field);
+      out.byte(0x7d);
+    } else if (node.kind === 'array') {
+      out.byte(0x5b);
+      for (let element = node.first; element; element = element.next) {
+        this.writeValue(out, element, field);
+        if (element.next) out.byte(COMMA);
+      }
+      out.byte(0x5d);
+    } else {
+      out.scalar(node.value);
+    }
+  }
+}
+
+function needOf(node: JsonNode): Need {
+  const { kind } = node;
+  if (kind === 'string') return 'keyword';
+  if (kind === 'number') return 'double';
+  if (kind === 'null') return 'anything';
+  if (kind !== 'array') return kind;
+  let shared: Need = 'anything';
+  for (let element = node.first; element; element = element.next) {
+    const need = needOf(element);
+    if (shared === 'anything') shared = need;
+    else if (need !== shared && need !== 'anything') return 'mixed';
+  }
+  return shared;
+}
+
+function fitsAsBlank(need: Need, member: Member): boolean {
+  return need === 'anything' && member.field.type !== 'reserved';
+}
+
+/** Dots in a name stand for objects, as they do to the engine. */
+function findMember(parent: DeclaredField, key: Key): Member | undefined {
+  const field = parent.find(key.name);
+  if (!field) return undefined;
+  const member: Member = { field, label: labelOf(key), seenIn: 0 };
+  parent.members.set(key.name, member);
+  return member;
+}
+
+function isPlainName(parent: DeclaredField, key: Key): boolean {
+  return isLegalName(key) && !key.name.includes('.') && isLegalPath(`${parent.path}.${key.name}`);
+}
+
+function isLegalPath(path: string): boolean {
+  return (
+    path.length <= MAX_FIELD_PATH_LENGTH && path.split('.').length <= MAX_FIELD_DEPTH && !POISONS_CLIENTS.test(path)
+  );
+}
+
+function leadsThroughScalar(parent: DeclaredField, name: string): boolean {
+  let field: DeclaredField | undefined = parent;
+  for (const part of name.split('.')) {
+    field = field.children.get(part);
+    if (!field) return false;
+    if (field.type !== 'object') return true;
+  }
+  return false;
+}

@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { UnreadableError } from '../bytes/unreadable.ts';
+import { MESSAGE_VERSION, type ObjectMessage, type QueueMessage, queueMessageSchema } from './queue-message.ts';
+
+const s3Notification = z.object({
+  Records: z.array(
+    z.object({
+      eventName: z.string(),
+      awsRegion: z.string().optional(),
+      s3: z.object({
+        bucket: z.object({ name: z.string() }),
+        object: z.object({
+          key: z.string(),
+          size: z.number().optional(),
+          eTag: z.string().optional(),
+          versionId: z.string().nullish(),
+        }),
+      }),
+    }),
+  ),
+});
+
+const eventBridgeEvent = z.object({
+  source: z.literal('aws.s3'),
+  'detail-type': z.string(),
+  region: z.string().optional(),
+  detail: z.object({
+    bucket: z.object({ name: z.string() }),
+    object: z.object({
+      key: z.string(),
+      size: z.number().optional(),
+      etag: z.string().optional(),
+      'version-id': z.string().optional(),
+    }),
+  }),
+});
+
+const cloudTrailNotification = z.object({ s3Bucket: z.string(), s3ObjectKey: z.array(z.string()) });
+
+const CLOUDTRAIL_TEST_MESSAGE = 'CloudTrail validation message.';
+const OBJECT = { logferry: MESSAGE_VERSION, type: 'object' } as const;
+
+/** What a queue message asks for, in logferry's own terms. A test event, or one about a deletion, asks for nothing. */
+export function unwrap(body: string): QueueMessage[] {
+  if (body.trim() === CLOUDTRAIL_TEST_MESSAGE) return [];
+  const value = parseObject(body);
+  if ('logferry' in value) return [checked(queueMessageSchema, value, 'from a later release of logferry, or damaged')];
+  if (value.Type === 'Notification' && typeof value.Message === 'string') return unwrap(value.Message);
+  if (value.Event === 's3:TestEvent') return [];
+  if ('Records' in value) return fromS3(checked(s3Notification, value, 'a list of records, but not from S3'));
+  if ('detail' in value) return fromEventBridge(checked(eventBridgeEvent, value, 'an event, but not about an object'));
+  const { s3Bucket, s3ObjectKey } = checked(cloudTrailNotification, value, 'not a notification that logferry knows');
+  return s3ObjectKey.map((key) => ({ ...OBJECT, bucket: s3Bucket, key }));
+}
+
+function fromS3({ Records }: z.infer<typeof s3Notification>): ObjectMessage[] {
+  return Records.filter(({ eventName }) => /^(?:s3:)?ObjectCreated:/.test(eventName)).map(({ awsRegion, s3 }) => ({
+    ...OBJECT,
+    bucket: s3.bucket.name,
+    key: formDecode(s3.object.key),
+    region: awsRegion,
+    size: s3.object.size,
+    etag: s3.object.eTag,
+    versionId: s3.object.versionId ?? undefined,
+  }));
+}
+
+function fromEventBridge(event: z.infer<typeof eventBridgeEvent>): ObjectMessage[] {
+  if (event['detail-type'] !== 'Object Created') return [];
+  const { key, size, etag, 'version-id': versionId } = event.detail.object;
+  // Whether EventBridge encodes keys is not documented, so both readings are kept.
+  const otherKey = formDecode(key) === key ? undefined : formDecode(key);
+  return [{ ...OBJECT, bucket: event.detail.bucket.name, key, otherKey, region: event.region, size, etag, versionId }];
+}
+
+function formDecode(key: string): string {
+  return new URLSearchParams(`=${key.replaceAll('&', '%26')}`).get('') ?? key;
+}
+
+function parseObject(body: string): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(body) };
+  } catch {
+    throw new UnreadableError('unknown_message', 'the message is not JSON');
+  }
+}
+
+function checked<T>(schema: z.ZodType<T>, value: unknown, otherwise: string): T {
+  const result = schema.safeParse(value);
+  if (!result.success) throw new UnreadableError('unknown_message', `the message is ${otherwise}`);
+  return result.data;
+}

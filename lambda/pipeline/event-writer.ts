@@ -1,0 +1,154 @@
+import { ACTION_CLOSING, actionOpening } from '../bulk/action.ts';
+import type { Consignor } from '../bulk/batch.ts';
+import type { Fragment } from '../documents/byte-writer.ts';
+import type { FieldRequest } from '../documents/declared-fields.ts';
+import { hashSource, writeDocumentId } from '../documents/document-id.ts';
+import { DocumentEncoder } from '../documents/encoder.ts';
+import { DATASET, PROJECT } from '../events/core-fields.ts';
+import type { LogEvent } from '../events/event.ts';
+import type { Target } from '../indices/placement.ts';
+import type { Source } from '../records/source.ts';
+import type { SourceRules } from '../rules/rule-set.ts';
+import { FieldWishes } from './field-wishes.ts';
+import { sourceStamp } from './source-stamp.ts';
+import type { Reading } from './stages.ts';
+
+const MS_PER_DAY = 86_400_000;
+
+interface Route {
+  readonly day: number;
+  readonly dataset: string;
+  readonly target: Target;
+  readonly action: Fragment;
+  consignor: Consignor | undefined;
+}
+
+/** An event that has been through the rules, with the dataset that its parser gave it. */
+interface Waiting {
+  readonly event: LogEvent;
+  readonly dataset: string;
+}
+
+let sharedEncoder: DocumentEncoder | undefined;
+
+/**
+ * Takes one source's events through rules and documents into bulk requests. That needs no waiting, except for the few
+ * events whose index must first be found or given new fields: those are held until `flush`.
+ */
+export class EventWriter {
+  readonly rules: SourceRules;
+  private readonly reading: Reading;
+  private readonly placedAs: Source;
+  private readonly sourceHash: Fragment;
+  private readonly stamp: (event: LogEvent) => void;
+  private readonly encoder: DocumentEncoder;
+  private readonly routes: Route[] = [];
+  private readonly wanted: FieldRequest[] = [];
+  private waiting: Waiting[] = [];
+
+  constructor(reading: Reading, source: Source) {
+    const { identity, account, logGroup, logStream } = source;
+    this.reading = reading;
+    this.rules = reading.stages.rules.forSource(source);
+    // A log group's events must land in one place by every route, so the bucket that they came through has no say.
+    this.placedAs = logGroup === undefined ? source : { identity, account, logGroup, logStream };
+    this.sourceHash = hashSource(source);
+    this.stamp = sourceStamp(source, this.rules);
+    sharedEncoder ??= new DocumentEncoder();
+    this.encoder = sharedEncoder;
+  }
+
+  readonly accept = (event: LogEvent): void => {
+    const { shipment } = this.reading;
+    const dataset = (event.get(DATASET) ?? '') as string;
+    this.stamp(event);
+    const kept = this.rules.apply(event);
+    shipment.books.read++;
+    if (event.record.sourceTime < shipment.earliestSourceTime) shipment.earliestSourceTime = event.record.sourceTime;
+    if (!kept) {
+      shipment.books.dropped++;
+      return;
+    }
+    if (event.tags) for (const tag of event.tags) shipment.tagCounts.set(tag, (shipment.tagCounts.get(tag) ?? 0) + 1);
+    // Once one event waits, those after it do too, which keeps them in order.
+    const route = this.waiting.length === 0 ? this.knownRoute(event, dataset) : undefined;
+    if (!route || !this.writeIfDeclared(event, route)) this.waiting.push({ event, dataset });
+  };
+
+  /** Writes the events that were held, and waits until the dispatcher has room for more. */
+  async flush(): Promise<void> {
+    const { shipment, dispatcher } = this.reading;
+    const { waiting } = this;
+    this.waiting = [];
+    let written = 0;
+    try {
+      const wishes = new FieldWishes();
+      for (const { event, dataset } of waiting) {
+        const route = this.knownRoute(event, dataset) ?? (await this.findRoute(event, dataset));
+        if (wishes.isEmpty && this.writeIfDeclared(event, route)) written++;
+        else wishes.add(route.target, this.projectOf(event), this.fieldsWantedBy(event, route));
+      }
+      await wishes.declare();
+      for (const { event, dataset } of waiting.slice(written)) {
+        this.write(event, this.knownRoute(event, dataset) as Route, undefined);
+        written++;
+      }
+    } catch (error) {
+      for (; written < waiting.length; written++) shipment.abandon(shipment.readUpTo, error);
+      throw error;
+    }
+    // The caller is about to move `readUpTo`, which consignors remember.
+    for (const route of this.routes) route.consignor = undefined;
+    await dispatcher.room();
+  }
+
+  private knownRoute(event: LogEvent, dataset: string): Route | undefined {
+    const day = Math.floor(event.record.sourceTime / MS_PER_DAY);
+    for (const route of this.routes) if (route.day === day && route.dataset === dataset) return route;
+    return undefined;
+  }
+
+  private async findRoute(event: LogEvent, dataset: string): Promise<Route> {
+    const day = Math.floor(event.record.sourceTime / MS_PER_DAY);
+    const target = await this.reading.stages.placement.targetFor(this.placedAs, day, dataset);
+    const route: Route = { day, dataset, target, action: actionOpening(target), consignor: undefined };
+    this.routes.push(route);
+    return route;
+  }
+
+  private projectOf(event: LogEvent): string {
+    return String(event.get(PROJECT) ?? this.rules.project);
+  }
+
+  private writeIfDeclared(event: LogEvent, route: Route): boolean {
+    return this.write(event, route, route.target.hasRoom(this.projectOf(event)) ? this.wanted : undefined);
+  }
+
+  private fieldsWantedBy(event: LogEvent, { target }: Route): FieldRequest[] {
+    const { out } = this.reading.dispatcher;
+    const start = out.length;
+    const wanted: FieldRequest[] = [];
+    this.encoder.encode(out, event, target.fields, wanted);
+    out.length = start;
+    return wanted;
+  }
+
+  /** With `wanted`, writes nothing and returns false if the event has fields that are not declared. */
+  private write(event: LogEvent, route: Route, wanted: FieldRequest[] | undefined): boolean {
+    const { dispatcher, shipment } = this.reading;
+    const { out } = dispatcher;
+    const start = out.length;
+    out.fragment(route.action);
+    writeDocumentId(out, this.sourceHash, event.record);
+    out.fragment(ACTION_CLOSING);
+    this.encoder.encode(out, event, route.target.fields, wanted);
+    if (wanted && wanted.length > 0) {
+      wanted.length = 0;
+      out.length = start;
+      return false;
+    }
+    route.consignor ??= shipment.consignor(route.target);
+    dispatcher.add(route.consignor, event.record.position);
+    return true;
+  }
+}

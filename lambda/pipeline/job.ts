@@ -1,0 +1,40 @@
+import type { Refusal } from '../bulk/batch.ts';
+import type { StoredBytes } from '../bytes/chunks.ts';
+import type { Cursor } from '../envelope/queue-message.ts';
+import type { CloudWatchPayload } from '../records/cloudwatch-payload.ts';
+import type { Source } from '../records/source.ts';
+
+/** An object or a file. */
+export interface ObjectInput {
+  readonly source: Source;
+  /** In epoch milliseconds. */
+  readonly sourceTime: number;
+  readonly bytes: StoredBytes;
+  /** Where to start. */
+  readonly from?: Cursor | undefined;
+  /** Where to stop, in an object that is not compressed. */
+  readonly until?: number | undefined;
+  /** If given, a large object may be cut into shares and handed to this, instead of being read. */
+  readonly shareOut?: ((shares: readonly Share[]) => Promise<void>) | undefined;
+}
+
+export interface Share {
+  readonly from: Cursor;
+  readonly until: number | undefined;
+}
+
+export interface PayloadInput {
+  readonly payload: CloudWatchPayload;
+  /** What is known of how it arrived, such as the Region. */
+  readonly route: Partial<Source>;
+}
+
+/** One input to ship. */
+export interface Job {
+  /** Large inputs are read few at a time, so that some finish before a deadline rather than none. */
+  readonly large: boolean;
+  /** Throws an `UnreadableError` if trying again would not help. It may be called again. */
+  open(): Promise<ObjectInput | PayloadInput>;
+  /** Keeps documents that the cluster refused. */
+  setAside(refusals: readonly Refusal[]): Promise<void>;
+}

@@ -1,0 +1,120 @@
+import { type Chunks, skipBytes } from '../bytes/chunks.ts';
+import { type Content, inflate } from '../bytes/inflate.ts';
+import { UnreadableError } from '../bytes/unreadable.ts';
+import { EventReader, type EventReaderOptions } from '../events/reader.ts';
+import { type CloudWatchPayload, findPayloads, MAX_PAYLOAD_BYTES } from '../records/cloudwatch-payload.ts';
+import { Framer, type OnRecord } from '../records/framer.ts';
+import { detectLayout, isParquet } from '../records/layout.ts';
+import { MAX_RECORD_BYTES, wholeRecord } from '../records/record.ts';
+import { EventWriter } from './event-writer.ts';
+import type { ObjectInput } from './job.ts';
+import { readPayload } from './read-payload.ts';
+import { shareOutIfLarge } from './shares.ts';
+import type { Reading } from './stages.ts';
+
+/** Documents can be a hundred times the size of short lines, and no waiting is possible within a step. */
+const STEP_BYTES = 64 * 1024;
+
+class Stopped extends Error {}
+
+/** Reads an object from its cursor on: bytes, records, events. Resolves to false if it stopped before the end. */
+export async function readObject(reading: Reading, input: ObjectInput): Promise<boolean> {
+  const content = await inflate(input.bytes);
+  try {
+    if (!isParquet(content.head)) await readText(reading, input, content);
+    else if (content.compressed) throw new UnreadableError('binary', 'it is Parquet inside gzip or zstd');
+    else {
+      await content.close();
+      await readParquet(reading, input);
+    }
+    return true;
+  } catch (error) {
+    if (error instanceof Stopped) return false;
+    throw error;
+  } finally {
+    await content.close();
+  }
+}
+
+async function readText(reading: Reading, input: ObjectInput, content: Content): Promise<void> {
+  const { source, sourceTime, from } = input;
+  const { shipment } = reading;
+  const layout = detectLayout(content.head);
+  const writer = new EventWriter(reading, source);
+  const options: EventReaderOptions = { source, settings: writer.rules.parse, head: layout.head, state: from?.state };
+  if (!content.compressed && (await shareOutIfLarge(input, layout, options))) return;
+  const events = new EventReader(options, writer.accept);
+
+  const payloads: CloudWatchPayload[] = [];
+  const onRecord: OnRecord = (text, position, truncated) =>
+    events.push({ text, position, sourceTime, eventId: undefined, truncated });
+  const onPayload: OnRecord = (text, position) => {
+    const found = findPayloads(text);
+    if (found) payloads.push(...found);
+    else events.push(wholeRecord(text, position, sourceTime));
+  };
+  const maxRecordBytes = layout.payloads ? MAX_PAYLOAD_BYTES : MAX_RECORD_BYTES;
+  const start = { position: from?.position ?? 0, inList: from?.inList ?? false };
+  const framer = new Framer({ layout, maxRecordBytes, ...start }, layout.payloads ? onPayload : onRecord);
+
+  async function flush(): Promise<void> {
+    await writer.flush();
+    for (const payload of payloads.splice(0)) await readPayload(reading, { payload, route: source });
+    const { heldFrom = framer.position, state } = events.checkpoint();
+    const position = Math.min(heldFrom, framer.position);
+    if (position > start.position && position >= framer.inListSince) {
+      shipment.readUpTo = { position, inList: framer.inList || undefined, state };
+    }
+  }
+
+  let damage: UnreadableError | undefined;
+  try {
+    for await (const chunk of await bytesBetween(reading, input, content)) {
+      for (let at = 0; at < chunk.length; at += STEP_BYTES) {
+        if (reading.shouldStop()) throw new Stopped();
+        const step = chunk.subarray(at, at + STEP_BYTES);
+        shipment.books.bytes += step.length;
+        framer.push(step);
+        await flush();
+      }
+    }
+  } catch (error) {
+    if (!(error instanceof UnreadableError)) throw error;
+    damage = error;
+  }
+  framer.end(damage !== undefined);
+  events.end();
+  await flush();
+  if (damage) throw damage;
+}
+
+async function bytesBetween(reading: Reading, { bytes, from, until }: ObjectInput, content: Content): Promise<Chunks> {
+  if (!from) return content.chunks;
+  if (!content.compressed) {
+    await content.close();
+    return bytes.read(from.position, until ?? bytes.size);
+  }
+  // Compressed data cannot be entered in the middle.
+  return skipBytes(content.chunks, from.position, () => {
+    if (reading.shouldStop()) throw new Stopped();
+  });
+}
+
+async function readParquet(reading: Reading, { source, sourceTime, bytes, from }: ObjectInput): Promise<void> {
+  const { parquetRows } = await import('../records/parquet.ts');
+  const writer = new EventWriter(reading, source);
+  const events = new EventReader({ source, settings: writer.rules.parse, state: from?.state }, writer.accept);
+  let position = from?.position ?? 0;
+  for await (const rows of parquetRows(bytes, position)) {
+    if (reading.shouldStop()) throw new Stopped();
+    for (const row of rows) {
+      reading.shipment.books.bytes += row.length;
+      events.push(wholeRecord(row, position++, sourceTime));
+    }
+    await writer.flush();
+    const { heldFrom = position, state } = events.checkpoint();
+    if (heldFrom > (from?.position ?? 0)) reading.shipment.readUpTo = { position: heldFrom, state };
+  }
+  events.end();
+  await writer.flush();
+}

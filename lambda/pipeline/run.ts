@@ -1,0 +1,98 @@
+import pLimit from 'p-limit';
+import { Dispatcher } from '../bulk/dispatcher.ts';
+import { UnreadableError } from '../bytes/unreadable.ts';
+import type { Job } from './job.ts';
+import { readObject } from './read-object.ts';
+import { readPayload } from './read-payload.ts';
+import { Shipment } from './shipment.ts';
+import type { Reading, Stages } from './stages.ts';
+
+const MOST_LARGE_JOBS_AT_ONCE = 2;
+
+/** In epoch milliseconds: when to stop reading, and when to stop waiting for what is under way. */
+export interface Deadline {
+  readonly stopReadingAt: number;
+  readonly giveUpAt: number;
+}
+
+export interface RunOptions {
+  /** How many jobs to read at once. With one, documents come in the order of the input. */
+  readonly concurrency: number;
+  readonly deadline?: Deadline | undefined;
+  /** Called with the shipments before work starts, so that their books can be watched. */
+  readonly onStart?: ((shipments: readonly Shipment[]) => void) | undefined;
+}
+
+export class OutOfTimeError extends Error {
+  override readonly name = 'OutOfTimeError';
+}
+
+/**
+ * The whole pipeline: each job's bytes become records, events and documents, which share bulk requests. It never
+ * rejects. Each job's shipment says how far it got and what stood in the way.
+ */
+export async function runJobs<J extends Job>(
+  stages: Stages,
+  jobs: readonly J[],
+  options: RunOptions,
+): Promise<Shipment<J>[]> {
+  const shipments = jobs.map((job) => new Shipment(job));
+  options.onStart?.(shipments);
+  await ship(stages, shipments, options);
+
+  // Documents whose index was sealed or removed meanwhile must be written anew, for the index that takes its place.
+  const retries = new Map<Shipment<J>, Shipment<J>>();
+  for (const shipment of shipments) {
+    for (const target of shipment.displacedFrom) stages.placement.invalidate(target);
+    if (shipment.displacedFrom.size > 0) retries.set(shipment, new Shipment(shipment.job, shipment.books));
+  }
+  if (retries.size > 0) await ship(stages, [...retries.values()], options);
+  return shipments.map((shipment) => retries.get(shipment) ?? shipment);
+}
+
+async function ship(
+  stages: Stages,
+  shipments: readonly Shipment[],
+  { concurrency, deadline }: RunOptions,
+): Promise<void> {
+  const dispatcher = new Dispatcher(stages.carrier);
+  const { halted } = dispatcher;
+  const stopReadingAt = deadline?.stopReadingAt ?? Number.POSITIVE_INFINITY;
+  const giveUp = (): void => dispatcher.halt(new OutOfTimeError('time ran out with requests still open'));
+  const timer = deadline && setTimeout(giveUp, deadline.giveUpAt - Date.now());
+
+  const anyLane = pLimit(concurrency);
+  const largeLane = concurrency > 1 ? pLimit(MOST_LARGE_JOBS_AT_ONCE) : anyLane;
+  const reads = shipments.map((shipment) => {
+    const shouldStop = (): boolean => halted.aborted || shipment.failure !== undefined || Date.now() >= stopReadingAt;
+    return (shipment.job.large ? largeLane : anyLane)(() => read({ stages, dispatcher, shipment, shouldStop }));
+  });
+  // A read that hangs must not keep the outcome of the others from being reported.
+  await Promise.race([Promise.all(reads), new Promise((resolve) => halted.addEventListener('abort', resolve))]);
+  await dispatcher.drain();
+  clearTimeout(timer);
+
+  for (const shipment of shipments) if (halted.aborted && !shipment.readToEnd) shipment.cutShort(halted.reason);
+}
+
+async function read(reading: Reading): Promise<void> {
+  const { shipment, dispatcher } = reading;
+  await dispatcher.room();
+  if (reading.shouldStop()) return;
+  shipment.startedAt = Date.now();
+  try {
+    const input = await shipment.job.open();
+    if ('payload' in input) {
+      shipment.books.bytes += input.payload.logEvents.reduce((bytes, { message }) => bytes + message.length, 0);
+      await readPayload(reading, input);
+      shipment.readToEnd = true;
+    } else {
+      shipment.readToEnd = await readObject(reading, input);
+    }
+  } catch (error) {
+    if (error instanceof UnreadableError) {
+      shipment.unreadable = error;
+      shipment.readToEnd = true;
+    } else shipment.fail(error);
+  }
+}

@@ -1,0 +1,57 @@
+import { UnreadableError } from '../bytes/unreadable.ts';
+
+/** How an object's records are laid out, told from its first bytes alone. */
+export interface Layout {
+  /** What opens a list whose elements are the records, if the object starts with one. */
+  readonly list: 'array' | 'records' | undefined;
+  /** The object starts with a JSON value, so an indented brace may start another. */
+  readonly json: boolean;
+  /** The records are CloudWatch payloads, or events that carry them. A later line alone cannot claim to be one. */
+  readonly payloads: boolean;
+  readonly lineEnd: '\n' | '\r';
+  /** The first bytes as text. */
+  readonly head: string;
+}
+
+export const LIST_OPENERS: Readonly<Record<'array' | 'records', RegExp>> = {
+  array: /\[(?=\s*(?:\{\s*["}]|"(?:[^"\\\n]|\\.)*"\s*[,\]]|\]\s*$))/y,
+  records: /\{\s*"Records"\s*:\s*\[(?=\s*[{\]])/y,
+};
+
+const PAYLOAD_START =
+  /^(?:\[\s*|\{\s*"Records"\s*:\s*\[\s*)?\{\s*"(?:messageType|owner|logGroup|logStream|logEvents|subscriptionFilters|policyLevel|awslogs|kinesis|invocationId)"/;
+const PAYLOAD_MARK = /"(?:logEvents"\s*:\s*\[|data"\s*:\s*"H4sI)/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: coloured logs are full of escape characters
+const NOT_IN_TEXT = /[^\P{Cc}\t\n\v\f\r\u001b\u007f-\u009f]/gu;
+const BINARY_SHARE = 0.05;
+const FEWEST_BINARY_MARKS = 8;
+
+export function isParquet(head: Buffer): boolean {
+  return head.toString('latin1', 0, 4) === 'PAR1' && head.includes(0);
+}
+
+/** Throws an `UnreadableError` for what is not text. */
+export function detectLayout(firstBytes: Buffer): Layout {
+  if (/^(?:fffe|feff)/.test(firstBytes.toString('hex', 0, 2))) {
+    throw new UnreadableError('binary', 'it is UTF-16 text; save it as UTF-8');
+  }
+  // A log that was truncated in place while it was being written starts with zeros.
+  const head = firstBytes.toString().replace(/^[\0\ufeff]+/, '');
+  const marks = head.match(NOT_IN_TEXT)?.length ?? 0;
+  if (marks >= FEWEST_BINARY_MARKS && marks > head.length * BINARY_SHARE) {
+    throw new UnreadableError('binary', 'it is binary, not UTF-8 text, gzip, zstd or Parquet');
+  }
+
+  const start = head.trimStart();
+  const list = (['array', 'records'] as const).find((name) => {
+    LIST_OPENERS[name].lastIndex = 0;
+    return LIST_OPENERS[name].test(start);
+  });
+  return {
+    list,
+    json: list !== undefined || start.startsWith('{'),
+    payloads: PAYLOAD_START.test(start) && PAYLOAD_MARK.test(start),
+    lineEnd: head.includes('\r') && !head.includes('\n') ? '\r' : '\n',
+    head,
+  };
+}

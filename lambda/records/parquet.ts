@@ -1,0 +1,63 @@
+import { parquetMetadataAsync, parquetScan, parquetSchema } from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
+import { collect, type StoredBytes } from '../bytes/chunks.ts';
+import { UnreadableError } from '../bytes/unreadable.ts';
+
+/** Parquet is stored by column, so a whole row group has to be in memory to give its first row. */
+export const MAX_ROW_GROUP_BYTES = 256 * 2 ** 20;
+export const MAX_ROW_GROUP_VALUES = 20_000_000;
+
+const ROWS_PER_STEP = 500;
+
+/** The rows from `firstRow` on as JSON objects, a few hundred at a time. */
+export async function* parquetRows(bytes: StoredBytes, firstRow: number): AsyncIterable<string[]> {
+  let readFailure: { error: unknown } | undefined;
+  const file = {
+    byteLength: bytes.size,
+    async slice(start: number, end: number = bytes.size): Promise<ArrayBuffer> {
+      try {
+        return new Uint8Array(await collect(bytes.read(start, end))).buffer;
+      } catch (error) {
+        readFailure = { error };
+        throw error;
+      }
+    },
+  };
+
+  try {
+    const metadata = await parquetMetadataAsync(file);
+    const names = parquetSchema(metadata).children.map(({ element }) => element.name);
+    for (const group of metadata.row_groups) {
+      const values = group.columns.reduce((sum, column) => sum + Number(column.meta_data?.num_values ?? 0), 0);
+      if (group.total_byte_size > MAX_ROW_GROUP_BYTES || values > MAX_ROW_GROUP_VALUES) {
+        const limits = `${MAX_ROW_GROUP_BYTES / 2 ** 20} MiB or ${MAX_ROW_GROUP_VALUES / 1e6} million values`;
+        throw new UnreadableError('too_large', `a Parquet row group holds more than ${limits}`);
+      }
+    }
+    const scan = await parquetScan({ file, metadata, compressors });
+    for (const { rowStart, rowEnd } of scan.ranges) {
+      if (rowEnd <= firstRow) continue;
+      const columns = await Promise.all(names.map((column) => scan.readColumn({ column, rowStart, rowEnd })));
+      for (let step = Math.max(rowStart, firstRow); step < rowEnd; step += ROWS_PER_STEP) {
+        const length = Math.min(ROWS_PER_STEP, rowEnd - step);
+        yield Array.from({ length }, (_, offset) => rowAsJson(names, columns, step + offset - rowStart));
+      }
+    }
+  } catch (error) {
+    if (readFailure || error instanceof UnreadableError) throw readFailure?.error ?? error;
+    throw new UnreadableError('corrupt', `the Parquet data is corrupt or cut off (${(error as Error).message})`);
+  }
+}
+
+function rowAsJson(names: readonly string[], columns: readonly ArrayLike<unknown>[], row: number): string {
+  return JSON.stringify(Object.fromEntries(names.map((name, index) => [name, storable(columns[index]?.[row])])));
+}
+
+function storable(value: unknown): unknown {
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (typeof value === 'number') return Number.isFinite(value) ? value : String(value);
+  if (typeof value !== 'object' || value === null || value instanceof Date) return value;
+  if (value instanceof Uint8Array) return Buffer.from(value).toString('base64');
+  if (Symbol.iterator in value) return Array.from(value as Iterable<unknown>, storable);
+  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, storable(member)]));
+}

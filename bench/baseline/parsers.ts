@@ -5,7 +5,7 @@ export type FlatDocument = Record<string, unknown>;
 
 export const LINE_PARSERS: Readonly<Record<LineFormat, (line: string) => FlatDocument>> = {
   json: parseJson,
-  text: parseText,
+  'text-log': parseText,
   alb: parseAlb,
   'vpc-flow': parseVpcFlow,
   cloudtrail: (line) => stampRecord(JSON.parse(line)),

@@ -7,6 +7,8 @@ import { hugeObject } from '../workloads/huge-object.ts';
 
 const HUGE_BYTES = 5e9;
 const MODEST_BYTES = 50e6;
+/** The function's timeout, as a share of the time that the object needs: too little on any machine. */
+const SHARE_OF_TIME = 0.75;
 
 interface Run extends Pass {
   readonly bytes: number;
@@ -26,7 +28,7 @@ export async function hugeObjectSuite(settings: Settings): Promise<Report> {
   const hugeBytes = (HUGE_BYTES * settings.events) / USUAL_EVENTS;
   const modest = await ship(MODEST_BYTES);
   const whole = await ship(hugeBytes);
-  const continued = await ship(hugeBytes, Math.round((whole.wallSeconds * 1000) / 2));
+  const continued = await ship(hugeBytes, Math.round(whole.wallSeconds * 1000 * SHARE_OF_TIME));
 
   return {
     title: 'One gzip object of JSON lines, each run in a new process',

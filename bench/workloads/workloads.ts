@@ -4,7 +4,8 @@ import { albLines, VPC_FLOW_HEADER, vpcFlowLines } from './network-logs.ts';
 import { Random, times } from './random.ts';
 import { ACCOUNT, type LineWriter, REGION } from './traffic.ts';
 
-export type LineFormat = 'json' | 'text' | 'alb' | 'vpc-flow' | 'cloudtrail' | 'lambda';
+/** As `event.dataset` names them. */
+export type LineFormat = 'json' | 'text-log' | 'alb' | 'vpc-flow' | 'cloudtrail' | 'lambda';
 
 export interface Workload {
   readonly name: string;
@@ -43,7 +44,7 @@ export const CLOUDWATCH: Workload = {
 
 export const WORKLOADS: readonly Workload[] = [
   JSON_LINES,
-  { ...JSON_LINES, name: 'text', format: 'text', writer: textLines, origin: 'inventory' },
+  { ...JSON_LINES, name: 'text', format: 'text-log', writer: textLines, origin: 'inventory' },
   CLOUDWATCH,
   { ...JSON_LINES, name: 'alb', format: 'alb', writer: albLines, origin: awsLogs('elasticloadbalancing') },
   {

@@ -12,8 +12,10 @@ export async function readJsonObject(bucket: string, key: string, region?: strin
   }
 }
 
-export async function writeJsonObject(bucket: string, key: string, value: unknown): Promise<void> {
-  await s3Client().send(
-    new PutObjectCommand({ Bucket: bucket, Key: key, Body: JSON.stringify(value), ContentType: 'application/json' }),
-  );
+export function writeJsonObject(bucket: string, key: string, value: unknown): Promise<void> {
+  return writeObject(bucket, key, JSON.stringify(value), 'application/json');
+}
+
+export async function writeObject(bucket: string, key: string, body: Buffer | string, type: string): Promise<void> {
+  await s3Client().send(new PutObjectCommand({ Bucket: bucket, Key: key, Body: body, ContentType: type }));
 }

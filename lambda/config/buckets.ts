@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { accountId, keyArn, regionName, roleArn, textLike } from './names.ts';
+import { accountId, regionName, roleArn, textLike } from './names.ts';
 
 const keyPart = z.string().refine((text) => !text.includes('*'), 'use plain text: S3 filters take no wildcards');
 
@@ -20,7 +20,6 @@ const bucket = z
     region: regionName.optional().describe("The bucket's region, if not the pipeline's."),
     role: roleArn.optional().describe('A role to assume for reading the bucket.'),
     readByPolicy: z.boolean().default(false).describe("The bucket's policy admits the consumer, so assume no role."),
-    key: keyArn.optional().describe('The customer key that the objects are encrypted with.'),
   })
   .superRefine(({ topic, notify, role, readByPolicy }, context) => {
     if (topic && notify !== 'sns')

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { keyArn, oneOrMore, regionName, roleArn, secretId, textLike, UNRESOLVED_TOKEN } from './names.ts';
+import { oneOrMore, regionName, roleArn, secretId, textLike, UNRESOLVED_TOKEN } from './names.ts';
 import { size } from './units.ts';
 
 const AMAZON_DOMAIN = /\.([a-z0-9-]+)\.(?:es\.amazonaws\.com(?:\.cn)?|on\.aws)$/;
@@ -86,7 +86,6 @@ export const destinationSchema = z
       .describe('An Elastic Cloud deployment.'),
     auth: auth.optional().describe('The default is sigv4 for an Amazon domain, else none.'),
     caSecret: secretId.optional().describe('Holds the PEM certificate of a private CA.'),
-    secretKey: keyArn.optional().describe('The customer key that the secrets are encrypted with, if any.'),
     domain: domain.optional().describe('The Amazon OpenSearch Service domain that the stack creates.'),
   })
   .superRefine((destination, context) => {

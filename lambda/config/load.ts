@@ -1,6 +1,7 @@
 import { adviceFor, ConfigError, type ConfigProblem, problemsOf } from './problems.ts';
 import { type Config, type ConfigInput, configSchema } from './schema.ts';
 import { readWithTeamFiles } from './team-files.ts';
+import { topologyProblems } from './topology.ts';
 
 export { ConfigError };
 
@@ -22,13 +23,13 @@ export function loadConfigFile(path: string): LoadedConfig {
 /** Throws a `ConfigError` that lists every error. */
 export function parseConfig(input: unknown): Config {
   const { config, problems } = validate(input);
-  if (config) return config;
+  if (config && problems.length === 0) return config;
   throw new ConfigError(problems);
 }
 
 function validate(input: unknown): { config: Config | undefined; problems: ConfigProblem[] } {
   const { data, error } = configSchema.safeParse(input, { error: adviceFor });
-  return { config: data, problems: problemsOf(error?.issues ?? [], input) };
+  return { config: data, problems: data ? topologyProblems(data) : problemsOf(error.issues, input) };
 }
 
 function byPlace({ place: first }: ConfigProblem, { place: second }: ConfigProblem): number {

@@ -5,7 +5,7 @@ import { duration } from './units.ts';
 /** Every log group of every logferry stack starts with this, and no such group is ever subscribed. */
 export const OWN_LOG_GROUP_PREFIX = '/logferry/';
 
-const glob = textLike(/^[\w./#*?-]+$/, 'use a log group name, where * stands for any text and ? for one character');
+const glob = textLike(/^[\w./#*-]+$/, 'use a log group name, where * stands for any text');
 
 export const logGroupsSchema = z
   .strictObject({

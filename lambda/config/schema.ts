@@ -5,32 +5,35 @@ import { bulkSchema } from './bulk.ts';
 import { dashboardsSchema } from './dashboards.ts';
 import { consumerSchema, encryptionSchema, networkSchema, sourcesSchema } from './deployment.ts';
 import { destinationSchema } from './destination.ts';
-import { indicesSchema, projectsSchema } from './indices.ts';
+import { checkLifecycles, indicesSchema, projectsSchema } from './indices.ts';
 import { logGroupsSchema } from './log-groups.ts';
 import { accountId, regionName, textLike } from './names.ts';
-import { redactionSchema, rulesSchema } from './rules.ts';
+import { checkHashKey, redactionSchema, rulesSchema } from './rules.ts';
 
-export const configSchema = z.strictObject({
-  name: textLike(/^[a-z][a-z0-9-]{0,31}$/, 'use up to 32 lower-case letters, digits and hyphens, a letter first')
-    .default('logferry')
-    .describe('The name of the stack.'),
-  account: accountId.optional().describe("The pipeline's account. Needed with sources."),
-  region: regionName.optional().describe("The pipeline's region. Needed with sources."),
-  destination: destinationSchema.prefault({}),
-  logGroups: logGroupsSchema.prefault({}),
-  buckets: bucketsSchema.default([]),
-  sources: sourcesSchema.prefault({}).describe('Other accounts and regions that ship into this pipeline.'),
-  consumer: consumerSchema.prefault({}),
-  network: networkSchema.optional().describe('Runs the functions in a VPC.'),
-  encryption: encryptionSchema.prefault({}),
-  bulk: bulkSchema.prefault({}),
-  rules: rulesSchema.prefault([]),
-  redaction: redactionSchema.prefault({}),
-  indices: indicesSchema.prefault({}),
-  projects: projectsSchema.prefault({}),
-  alerts: alertsSchema.prefault({}),
-  dashboards: dashboardsSchema.prefault({}),
-});
+export const configSchema = z
+  .strictObject({
+    name: textLike(/^[a-z][a-z0-9-]{0,31}$/, 'use up to 32 lower-case letters, digits and hyphens, a letter first')
+      .default('logferry')
+      .describe('The name of the stack.'),
+    account: accountId.optional().describe("The pipeline's account. Needed with sources."),
+    region: regionName.optional().describe("The pipeline's region. Needed with sources."),
+    destination: destinationSchema.prefault({}),
+    logGroups: logGroupsSchema.prefault({}),
+    buckets: bucketsSchema.default([]),
+    sources: sourcesSchema.prefault({}).describe('Other accounts and regions that ship into this pipeline.'),
+    consumer: consumerSchema.prefault({}),
+    network: networkSchema.optional().describe('Runs the functions in a VPC.'),
+    encryption: encryptionSchema.prefault({}),
+    bulk: bulkSchema.prefault({}),
+    rules: rulesSchema.prefault([]),
+    redaction: redactionSchema.prefault({}),
+    indices: indicesSchema.prefault({}),
+    projects: projectsSchema.prefault({}),
+    alerts: alertsSchema.prefault({}),
+    dashboards: dashboardsSchema.prefault({}),
+  })
+  .superRefine(checkLifecycles)
+  .superRefine(checkHashKey);
 
 /** The settings as they are written. */
 export type ConfigInput = z.input<typeof configSchema>;

@@ -1,0 +1,18 @@
+/** The stack outputs, by which commands find a stack's resources from its name. */
+export const STACK_OUTPUTS = {
+  TopicArn: 'The topic that all log payloads pass through',
+  QueueUrl: 'The queue of work: logs in the pipeline stack, bucket notifications in a source stack',
+  DeadLetterQueueUrl: 'Messages that failed too often',
+  UndeliveredQueueUrl: 'Messages that SNS or EventBridge could not put on the queue',
+  StoreBucket: 'Oversized payloads, parked records, failed invocations and the state of the subscriber',
+  ConsumerFunction: 'Ships messages from the queue to the cluster',
+  ConsumerRoleArn: 'The role to admit in the cluster and in bucket policies',
+  ForwarderFunction: 'Passes CloudWatch Logs payloads to the topic',
+  SubscriberFunction: 'Subscribes log groups',
+  Endpoint: 'The cluster; several are separated by commas',
+  DashboardsUrl: 'Where developers sign in',
+  UserPoolId: 'The Cognito user pool of those who may sign in',
+  DomainSecurityGroup: 'Add a rule here for the networks that developers come from',
+} as const;
+
+export type StackOutput = keyof typeof STACK_OUTPUTS;

@@ -1,0 +1,157 @@
+import { createHash } from 'node:crypto';
+import { Arn, ArnFormat, CustomResource, Stack, Token } from 'aws-cdk-lib';
+import { CfnRule } from 'aws-cdk-lib/aws-events';
+import { Policy, PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import { Construct } from 'constructs';
+import { type BucketConfig, needsNotificationRule } from '../lambda/config/buckets.ts';
+import { formEncodeKey, type WantedNotifications } from '../lambda/setup/bucket-notifications.ts';
+import { admitServiceToKey } from './encryption.ts';
+import { allow, bucketArn } from './grants.ts';
+import type { Journal } from './journal.ts';
+import { logBucket, type Site } from './site.ts';
+import type { LogTopic } from './topic.ts';
+
+/** A role's inline policies hold 10,240 characters in all. */
+const MOST_BUCKET_POLICIES = 32;
+const EDIT_NOTIFICATIONS: string[] = ['s3:GetBucketNotification', 's3:PutBucketNotification'];
+
+export interface BucketFeedsProps {
+  readonly site: Site;
+  readonly buckets: readonly BucketConfig[];
+  readonly journal: Journal;
+  /** Takes `notify: sns`. A source stack has none: all that is on its queue goes to the pipeline's topic. */
+  readonly topic?: LogTopic;
+}
+
+/** Brings the notifications of buckets to the queue, by each of the three routes. */
+export class BucketFeeds extends Construct {
+  readonly #props: BucketFeedsProps;
+
+  constructor(scope: Construct, id: string, props: BucketFeedsProps) {
+    super(scope, id);
+    this.#props = props;
+    this.#admitSenders();
+    this.#subscribeToExistingTopics();
+    const names = distinct(props.buckets.map(({ name }) => name));
+    for (const name of names) this.#feed(name, names.length <= MOST_BUCKET_POLICIES);
+  }
+
+  #admitSenders(): void {
+    const { buckets, journal, topic } = this.#props;
+    const stack = Stack.of(this);
+    const arnsOf = (toTopic: boolean): string[] =>
+      distinct(
+        buckets
+          .filter((bucket) => needsNotificationRule(bucket) && this.#goesToTopic(bucket) === toTopic)
+          .map(({ name }) => bucketArn(name)),
+      );
+    if (arnsOf(false).length > 0) journal.admit('s3', arnsOf(false));
+    if (buckets.some(({ notify }) => notify === 'eventbridge')) {
+      journal.admit('events', [stack.formatArn({ service: 'events', resource: 'rule', resourceName: '*' })]);
+    }
+    if (!topic || arnsOf(true).length === 0) return;
+    admitServiceToKey(topic.key, 's3', stack.account);
+    topic.topic.addToResourcePolicy(
+      new PolicyStatement({
+        principals: [new ServicePrincipal('s3.amazonaws.com')],
+        actions: ['sns:Publish'],
+        resources: [topic.topic.topicArn],
+        conditions: {
+          ArnLike: { 'aws:SourceArn': arnsOf(true) },
+          StringEquals: { 'aws:SourceAccount': stack.account },
+        },
+      }),
+    );
+  }
+
+  #subscribeToExistingTopics(): void {
+    const { buckets, journal } = this.#props;
+    const stack = Stack.of(this);
+    const topics = distinct(buckets.flatMap(({ topic }) => topic ?? [])).map((arn) => {
+      const { account, region } = Token.isUnresolved(arn) ? stack : Arn.split(arn, ArnFormat.NO_RESOURCE_NAME);
+      return { arn, account, region };
+    });
+    for (const account of distinct(topics.map((topic) => topic.account))) {
+      const owned = topics.filter((topic) => topic.account === account).map(({ arn }) => arn);
+      journal.admit('sns', owned, account);
+    }
+    for (const { arn, region } of topics) {
+      const isElsewhere = region !== stack.region && !Token.isUnresolved(stack.region);
+      journal.subscribe(this, `Topic${this.#idOf(arn)}`, arn, isElsewhere ? region : undefined);
+    }
+  }
+
+  #feed(name: string, withOwnPolicy: boolean): void {
+    const { site, journal, topic, buckets } = this.#props;
+    const entries = buckets.filter((bucket) => bucket.name === name);
+    const scope = new Construct(this, `Bucket${this.#idOf(name)}`);
+    const created = entries.some(({ create }) => create) && logBucket(scope, 'Bucket', site.key, { bucketName: name });
+    const byEvent = entries.filter(({ notify }) => notify === 'eventbridge');
+    if (byEvent.length > 0) this.#addEventRule(scope, name, byEvent);
+    const wanted: WantedNotifications = {
+      eventBridge: byEvent.length > 0,
+      rules: entries.filter(needsNotificationRule).map((entry) => ({
+        target: topic && this.#goesToTopic(entry) ? topic.topic.topicArn : journal.queue.queueArn,
+        prefix: entry.prefix,
+        suffix: entry.suffix,
+      })),
+    };
+    if (!wanted.eventBridge && wanted.rules.length === 0) return;
+
+    const notifications = new CustomResource(scope, 'Notifications', {
+      resourceType: 'Custom::LogferryBucketNotifications',
+      serviceToken: site.setup.functionArn,
+      properties: { Bucket: name, Wanted: Stack.of(this).toJsonString(wanted) },
+    });
+    // S3 sends a test message, and refuses the change unless it is delivered.
+    notifications.node.addDependency(journal.queue, ...(topic ? [topic] : []), ...(created ? [created] : []));
+    if (withOwnPolicy) {
+      // Apart from the role's policy, so that it is still there for the clean-up when the bucket leaves the config.
+      const statements = [new PolicyStatement({ actions: EDIT_NOTIFICATIONS, resources: [bucketArn(name)] })];
+      notifications.node.addDependency(
+        new Policy(scope, 'Policy', { statements, roles: [site.setup.role ?? []].flat() }),
+      );
+    } else {
+      const inThisAccount = { StringEquals: { 'aws:ResourceAccount': Stack.of(this).account } };
+      allow(site.setup, EDIT_NOTIFICATIONS, [bucketArn('*')], inThisAccount);
+    }
+  }
+
+  #addEventRule(scope: Construct, name: string, entries: readonly BucketConfig[]): void {
+    const { queue, undeliveredQueue } = this.#props.journal;
+    const takesAll = entries.some(({ prefix, suffix }) => !prefix && !suffix);
+    const rule = new CfnRule(scope, 'Rule', {
+      eventPattern: {
+        source: ['aws.s3'],
+        'detail-type': ['Object Created'],
+        detail: { bucket: { name: [name] }, ...(!takesAll && { object: { key: entries.flatMap(keyPatterns) } }) },
+      },
+      targets: [{ id: 'Queue', arn: queue.queueArn, deadLetterConfig: { arn: undeliveredQueue.queueArn } }],
+    });
+    rule.node.addDependency(queue, undeliveredQueue);
+  }
+
+  #goesToTopic({ notify }: BucketConfig): boolean {
+    return notify === 'sns' && this.#props.topic !== undefined;
+  }
+
+  /** Depends on the name alone, so that reordering the config replaces nothing. */
+  #idOf(name: string): string {
+    const resolved = JSON.stringify(Stack.of(this).resolve(name));
+    return createHash('sha256').update(resolved).digest('hex').slice(0, 12);
+  }
+}
+
+/** Accounts differ on whether EventBridge encodes keys, so both spellings match. */
+function keyPatterns({ prefix = '', suffix = '' }: BucketConfig): object[] {
+  const pattern = (start: string, end: string): object => {
+    if (start && end) return { wildcard: `${start}*${end}`.replaceAll('\\', '\\\\') };
+    return start ? { prefix: start } : { suffix: end };
+  };
+  const isPlain = Token.isUnresolved(prefix + suffix) || formEncodeKey(prefix + suffix) === prefix + suffix;
+  return [pattern(prefix, suffix), ...(isPlain ? [] : [pattern(formEncodeKey(prefix), formEncodeKey(suffix))])];
+}
+
+function distinct<Item>(items: readonly Item[]): Item[] {
+  return [...new Set(items)];
+}

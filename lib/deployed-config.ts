@@ -1,0 +1,57 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CustomResource, FileSystem } from 'aws-cdk-lib';
+import { Code, type Function as LambdaFunction, LayerVersion } from 'aws-cdk-lib/aws-lambda';
+import { Construct } from 'constructs';
+import { placeholder } from '../lambda/config/deployed.ts';
+import { UNRESOLVED_TOKEN } from '../lambda/config/names.ts';
+import type { ConfigInput } from '../lambda/config/schema.ts';
+import { STORE_PREFIX } from '../lambda/config/store-layout.ts';
+import { USE_KEY } from './encryption.ts';
+import { allow } from './grants.ts';
+import type { Site } from './site.ts';
+
+const FILE_NAME = 'config.json';
+
+/**
+ * Carries settings of any size to functions, for `deployedConfig()` to read: the text in a layer, and the values of
+ * any tokens in the store bucket. Lambda changes a function's layers and environment in one step.
+ */
+export class DeployedConfig extends Construct {
+  readonly #site: Site;
+  readonly #layer: LayerVersion;
+  readonly #valuesKey: string | undefined;
+
+  constructor(scope: Construct, id: string, site: Site, input: ConfigInput) {
+    super(scope, id);
+    this.#site = site;
+    const tokens: string[] = [];
+    const text = JSON.stringify(input).replace(new RegExp(UNRESOLVED_TOKEN, 'g'), (token) =>
+      placeholder(tokens.includes(token) ? tokens.indexOf(token) : tokens.push(token) - 1),
+    );
+    const directory = FileSystem.mkdtemp('logferry-config-');
+    writeFileSync(join(directory, FILE_NAME), text);
+    this.#layer = new LayerVersion(this, 'Layer', { code: Code.fromAsset(directory), description: 'logferry config' });
+    rmSync(directory, { recursive: true });
+    if (tokens.length === 0) return;
+
+    allow(site.setup, ['s3:PutObject'], [site.store.arnForObjects(`${STORE_PREFIX.config}*`)]);
+    if (site.key) allow(site.setup, USE_KEY, [site.key.keyArn]);
+    this.#valuesKey = new CustomResource(this, 'Values', {
+      resourceType: 'Custom::LogferryConfigValues',
+      serviceToken: site.setup.functionArn,
+      properties: { Values: tokens },
+    }).getAttString('Key');
+  }
+
+  attachTo(target: LambdaFunction): void {
+    const { store, key } = this.#site;
+    target.addLayers(this.#layer);
+    target.addEnvironment('LOGFERRY_CONFIG_FILE', `/opt/${FILE_NAME}`);
+    target.addEnvironment('LOGFERRY_STORE_BUCKET', store.bucketName);
+    if (!this.#valuesKey) return;
+    target.addEnvironment('LOGFERRY_CONFIG_VALUES', this.#valuesKey);
+    allow(target, ['s3:GetObject'], [store.arnForObjects(`${STORE_PREFIX.config}*`)]);
+    key?.grantDecrypt(target);
+  }
+}

@@ -1,0 +1,102 @@
+import { type Duration, RemovalPolicy, Stack, Tags } from 'aws-cdk-lib';
+import { CfnSecurityGroup } from 'aws-cdk-lib/aws-ec2';
+import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import type { IKey } from 'aws-cdk-lib/aws-kms';
+import * as lambda from 'aws-cdk-lib/aws-lambda';
+import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
+import { Construct } from 'constructs';
+import type { NetworkConfig } from '../lambda/config/deployment.ts';
+import type { ResourceVariable } from '../lambda/config/environment.ts';
+import { OWN_LOG_GROUP_PREFIX } from '../lambda/config/log-groups.ts';
+import { handlerDirectory } from './bundle.ts';
+import { acknowledge, allow } from './grants.ts';
+
+/** On each function and its role. Other accounts recognise the consumer by it. */
+export const FUNCTION_TAG = 'logferry:function';
+
+const MANAGE_NETWORK_INTERFACES: string[] = [
+  'ec2:CreateNetworkInterface',
+  'ec2:DescribeNetworkInterfaces',
+  'ec2:DescribeSubnets',
+  'ec2:DeleteNetworkInterface',
+  'ec2:AssignPrivateIpAddresses',
+  'ec2:UnassignPrivateIpAddresses',
+];
+
+export interface HandlerOptions {
+  /** The file in `lambda/handlers`, which also names the log group. */
+  readonly handler: string;
+  readonly description: string;
+  readonly memoryMiB: number;
+  readonly timeout: Duration;
+  readonly environment?: Partial<Record<ResourceVariable, string>>;
+  readonly recursiveLoop?: lambda.RecursiveLoop;
+}
+
+export interface FunctionsProps {
+  readonly key: IKey | undefined;
+  readonly network: NetworkConfig | undefined;
+}
+
+/** Makes all the functions of a stack, so that each has its own role and a log group that is never subscribed. */
+export class Functions extends Construct {
+  readonly logGroupNames: string[] = [];
+  /** Set if the functions run in a VPC. */
+  readonly network: NetworkConfig | undefined;
+  readonly #key: IKey | undefined;
+
+  constructor(scope: Construct, id: string, { key, network }: FunctionsProps) {
+    super(scope, id);
+    this.#key = key;
+    this.network = network;
+    if (network?.securityGroups.length === 0) {
+      const group = new CfnSecurityGroup(this, 'SecurityGroup', {
+        vpcId: network.vpc,
+        groupDescription: 'logferry functions',
+      });
+      this.network = { ...network, securityGroups: [group.attrGroupId] };
+    }
+  }
+
+  /** Adds `Function`, `Role` and `Logs` to `scope`. */
+  create(scope: Construct, options: HandlerOptions): lambda.Function {
+    const { stackName } = Stack.of(this);
+    const logGroupName = `${OWN_LOG_GROUP_PREFIX}${stackName}/${options.handler}`;
+    this.logGroupNames.push(logGroupName);
+    const logGroup = new LogGroup(scope, 'Logs', {
+      logGroupName,
+      retention: RetentionDays.ONE_MONTH,
+      encryptionKey: this.#key,
+      removalPolicy: RemovalPolicy.DESTROY,
+    });
+    const role = new Role(scope, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
+    logGroup.grantWrite(role);
+    acknowledge(role, 'IAM5', 'Wildcards cover key prefixes, log groups yet to be made and actions with no resource.');
+
+    const created = new lambda.Function(scope, 'Function', {
+      description: `logferry: ${options.description}`,
+      runtime: lambda.Runtime.NODEJS_24_X,
+      architecture: lambda.Architecture.ARM_64,
+      code: lambda.Code.fromAsset(handlerDirectory(options.handler)),
+      handler: 'index.handler',
+      memorySize: options.memoryMiB,
+      timeout: options.timeout,
+      recursiveLoop: options.recursiveLoop,
+      environment: { LOGFERRY_STACK_NAME: stackName, ...options.environment },
+      role,
+      logGroup,
+    });
+    acknowledge(created, 'L1', 'The bundles are built for Node.js 24, the newest runtime with long-term support.');
+    for (const tagged of [role, created]) Tags.of(tagged).add(FUNCTION_TAG, options.handler);
+    if (this.network) {
+      const { subnets, securityGroups } = this.network;
+      (created.node.defaultChild as lambda.CfnFunction).vpcConfig = {
+        subnetIds: subnets,
+        securityGroupIds: securityGroups,
+      };
+      // For the Lambda service alone: calls from the function's code carry this key.
+      allow(role, MANAGE_NETWORK_INTERFACES, ['*'], { Null: { 'lambda:SourceFunctionArn': 'true' } });
+    }
+    return created;
+  }
+}

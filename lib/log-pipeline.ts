@@ -1,0 +1,108 @@
+import { Aws, Stack } from 'aws-cdk-lib';
+import type { Metric, MetricOptions } from 'aws-cdk-lib/aws-cloudwatch';
+import type { Grant, IGrantable } from 'aws-cdk-lib/aws-iam';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
+import type { IBucket } from 'aws-cdk-lib/aws-s3';
+import type { ITopic } from 'aws-cdk-lib/aws-sns';
+import type { IQueue } from 'aws-cdk-lib/aws-sqs';
+import { Construct } from 'constructs';
+import type { BucketConfig } from '../lambda/config/buckets.ts';
+import { parseConfig } from '../lambda/config/load.ts';
+import type { Config } from '../lambda/config/schema.ts';
+import { hasSourceStack } from '../lambda/config/topology.ts';
+import { BucketFeeds } from './bucket-feeds.ts';
+import { Consumer, visibilityTimeoutOf } from './consumer.ts';
+import { DeployedConfig } from './deployed-config.ts';
+import { Destination } from './destination.ts';
+import { USE_KEY } from './encryption.ts';
+import { allow } from './grants.ts';
+import { Journal } from './journal.ts';
+import { addLogGroupFeed } from './log-group-feed.ts';
+import { readerRoleName } from './log-source.ts';
+import { inputOf, type LogPipelineProps } from './props.ts';
+import { createSite } from './site.ts';
+import { LogTopic } from './topic.ts';
+
+/** Ships CloudWatch log groups and S3 objects into Elasticsearch or OpenSearch. A stack holds one. */
+export class LogPipeline extends Construct {
+  /** Carries every CloudWatch payload, for further subscribers. */
+  readonly topic: ITopic;
+  readonly queue: IQueue;
+  readonly deadLetterQueue: IQueue;
+  /** Oversized payloads, parked records and failed invocations. */
+  readonly store: IBucket;
+  readonly subscriber: IFunction;
+  readonly forwarder: IFunction;
+  readonly consumer: IFunction;
+
+  constructor(scope: Construct, id: string, props: LogPipelineProps = {}) {
+    super(scope, id);
+    const input = inputOf(this, props);
+    const parsed = parseConfig(input);
+    const settings = { ...parsed, buckets: parsed.buckets.map((bucket) => this.#withReaderRole(parsed, bucket)) };
+
+    const site = createSite(this, { key: props.encryption?.key, network: settings.network });
+    const { key } = site;
+    const journal = new Journal(this, 'Journal', { key, visibilityTimeout: visibilityTimeoutOf(settings.consumer) });
+    const topic = new LogTopic(this, 'Topic', { key, journal, sources: settings.sources });
+    const buckets = settings.buckets.filter((bucket) => !hasSourceStack(settings, bucket));
+    new BucketFeeds(this, 'Buckets', { site, buckets, journal, topic });
+    const { forwarder, subscriber } = addLogGroupFeed(this, {
+      site,
+      input: input.logGroups,
+      logGroups: settings.logGroups,
+      topicArn: topic.topic.topicArn,
+    });
+    allow(forwarder.function, USE_KEY, [topic.key.keyArn]);
+    // A topic with no subscription would accept the first logs and discard them.
+    subscriber.node.addDependency(topic);
+
+    const destination = new Destination(this, 'Destination', site, settings);
+    const config = new DeployedConfig(this, 'Config', site, {
+      ...input,
+      destination: destination.input,
+      buckets: settings.buckets,
+      network: undefined,
+      encryption: undefined,
+    });
+    const consumer = new Consumer(this, 'Consumer', { site, settings, config, journal, destination });
+
+    this.topic = topic.topic;
+    this.queue = journal.queue;
+    this.deadLetterQueue = journal.deadLetterQueue;
+    this.store = site.store;
+    this.subscriber = subscriber.function;
+    this.forwarder = forwarder.function;
+    this.consumer = consumer.function;
+  }
+
+  /** Lets the grantee publish to the topic, and use its key. */
+  grantPublish(grantee: IGrantable): Grant {
+    return this.topic.grantPublish(grantee);
+  }
+
+  /** Lets the grantee read the store, as a further subscriber must to follow pointers to oversized payloads. */
+  grantReadStore(grantee: IGrantable): Grant {
+    return this.store.grantRead(grantee);
+  }
+
+  /** The age in seconds of the oldest message that waits to be shipped. */
+  metricBacklogAge(options?: MetricOptions): Metric {
+    return this.queue.metricApproximateAgeOfOldestMessage(options);
+  }
+
+  /** How many messages wait in the dead-letter queue. */
+  metricDeadLetters(options?: MetricOptions): Metric {
+    return this.deadLetterQueue.metricApproximateNumberOfMessagesVisible(options);
+  }
+
+  /** A bucket in a member account is read through the role that its source stack has for that. */
+  #withReaderRole(config: Config, bucket: BucketConfig): BucketConfig {
+    const { account = config.account, region = config.region } = bucket;
+    if (bucket.role || bucket.readByPolicy || account === config.account || !hasSourceStack(config, bucket)) {
+      return bucket;
+    }
+    const name = readerRoleName(Stack.of(this).stackName, region ?? '');
+    return { ...bucket, role: `arn:${Aws.PARTITION}:iam::${account}:role/${name}` };
+  }
+}

@@ -1,0 +1,106 @@
+import { Duration, Stack } from 'aws-cdk-lib';
+import { AccountPrincipal, type IPrincipal, PolicyStatement, Role } from 'aws-cdk-lib/aws-iam';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
+import { Construct } from 'constructs';
+import type { BucketConfig } from '../lambda/config/buckets.ts';
+import { parseConfig } from '../lambda/config/load.ts';
+import { SOURCE_STORE_PREFIX, STORE_PREFIX } from '../lambda/config/store-layout.ts';
+import { BucketFeeds } from './bucket-feeds.ts';
+import { addToKeyPolicy, USE_KEY } from './encryption.ts';
+import { FORWARDER_TIMEOUT, type Forwarder } from './forwarder.ts';
+import { FUNCTION_TAG } from './functions.ts';
+import { acknowledge, allow, grantDecryptThrough, grantReadObjects } from './grants.ts';
+import { Journal } from './journal.ts';
+import { addLogGroupFeed } from './log-group-feed.ts';
+import { addOutputs } from './outputs.ts';
+import { inputOf, type SiteProps } from './props.ts';
+import { createSite, type Site, stackSuffix } from './site.ts';
+
+export interface PipelineAddress {
+  readonly account: string;
+  readonly region: string;
+  /** The name of the stack that holds the `LogPipeline`. */
+  readonly stackName: string;
+}
+
+export interface LogSourceProps extends SiteProps {
+  /** It must admit this account under `sources`, and list these buckets too. */
+  readonly pipeline: PipelineAddress;
+}
+
+export function readerRoleName(pipelineName: string, region: string): string {
+  return `${pipelineName}-reader-${region}`;
+}
+
+/** Sends the log groups and bucket notifications of one account and region to a pipeline in another. */
+export class LogSource extends Construct {
+  readonly subscriber: IFunction;
+  readonly forwarder: IFunction;
+  readonly #pipeline: PipelineAddress;
+  readonly #site: Site;
+
+  constructor(scope: Construct, id: string, { pipeline, ...props }: LogSourceProps) {
+    super(scope, id);
+    const stack = Stack.of(this);
+    const input = inputOf(this, props);
+    const { logGroups, buckets, network } = parseConfig(input);
+    const storeName = `${SOURCE_STORE_PREFIX}${stack.account}-${stackSuffix(this)}`;
+    const site = createSite(this, { key: props.encryption?.key, network, storeName });
+    this.#pipeline = pipeline;
+    this.#site = site;
+
+    const { account, region, stackName } = pipeline;
+    const topicArn = stack.formatArn({ service: 'sns', account, region, resource: stackName });
+    const { forwarder, subscriber } = addLogGroupFeed(this, { site, input: input.logGroups, logGroups, topicArn });
+    // The id of the topic's key is not known here.
+    const topicKey = stack.formatArn({ service: 'kms', account, region, resource: 'key', resourceName: '*' });
+    allow(forwarder.function, USE_KEY, [topicKey], { StringLike: { 'kms:ViaService': 'sns.*.amazonaws.com' } });
+
+    this.#sharePayloads();
+    if (buckets.length > 0) this.#relayNotifications(buckets, forwarder);
+    const readByRole = buckets.filter(({ role, readByPolicy }) => !role && !readByPolicy);
+    if (readByRole.length > 0 && stack.account !== account) this.#addReaderRole(readByRole);
+    this.subscriber = subscriber.function;
+    this.forwarder = forwarder.function;
+    addOutputs(this, { TopicArn: topicArn });
+  }
+
+  /** By tag, because the name of the consumer's role is not known here. */
+  get #consumer(): IPrincipal {
+    return new AccountPrincipal(this.#pipeline.account).withConditions({
+      StringEquals: { [`aws:PrincipalTag/${FUNCTION_TAG}`]: 'consumer' },
+    });
+  }
+
+  #sharePayloads(): void {
+    const { store, key } = this.#site;
+    const toConsumer = (actions: string[], resource: string): PolicyStatement =>
+      new PolicyStatement({ principals: [this.#consumer], actions, resources: [resource] });
+    store.addToResourcePolicy(toConsumer(['s3:GetObject'], store.arnForObjects(`${STORE_PREFIX.payloads}*`)));
+    store.addToResourcePolicy(toConsumer(['s3:ListBucket'], store.bucketArn));
+    if (key) addToKeyPolicy(key, toConsumer(['kms:Decrypt'], '*'));
+  }
+
+  /** S3 notifies only within its region, so notifications wait in a queue here and the forwarder passes them on. */
+  #relayNotifications(buckets: readonly BucketConfig[], forwarder: Forwarder): void {
+    const site = this.#site;
+    const visibilityTimeout = Duration.seconds(15 * FORWARDER_TIMEOUT.toSeconds());
+    const journal = new Journal(this, 'Journal', { key: site.key, visibilityTimeout });
+    new BucketFeeds(this, 'Buckets', { site, buckets, journal });
+    journal.grantConsume(forwarder.function);
+    forwarder.function.addEventSourceMapping('Notifications', {
+      eventSourceArn: journal.queue.queueArn,
+      reportBatchItemFailures: true,
+    });
+  }
+
+  #addReaderRole(buckets: readonly BucketConfig[]): void {
+    const role = new Role(this, 'Reader', {
+      roleName: readerRoleName(this.#pipeline.stackName, Stack.of(this).region),
+      assumedBy: this.#consumer,
+    });
+    for (const bucket of buckets) grantReadObjects(role, bucket.name, bucket);
+    grantDecryptThrough(role, 's3');
+    acknowledge(role, 'IAM5', 'Wildcards cover key prefixes, and whichever key S3 has encrypted them with.');
+  }
+}

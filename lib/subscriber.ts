@@ -1,0 +1,120 @@
+import { CustomResource, Duration, Lazy, Stack } from 'aws-cdk-lib';
+import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
+import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
+import { Effect, Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { type Function as LambdaFunction, RecursiveLoop } from 'aws-cdk-lib/aws-lambda';
+import { CfnAccountPolicy } from 'aws-cdk-lib/aws-logs';
+import { Construct } from 'constructs';
+import { type LogGroupsConfig, OWN_LOG_GROUP_PREFIX } from '../lambda/config/log-groups.ts';
+import { STORE_PREFIX } from '../lambda/config/store-layout.ts';
+import { filterNameOf } from '../lambda/subscriber/selection.ts';
+import type { DeployedConfig } from './deployed-config.ts';
+import { USE_KEY } from './encryption.ts';
+import type { Forwarder } from './forwarder.ts';
+import { allow, logGroupArn } from './grants.ts';
+import { addOutputs } from './outputs.ts';
+import type { Site } from './site.ts';
+
+/** The selection of an account policy holds 25 KB. The forwarder drops what does not fit. */
+const LONGEST_EXCLUSION_BYTES = 20_000;
+
+export interface SubscriberProps {
+  readonly site: Site;
+  readonly config: DeployedConfig;
+  readonly logGroups: LogGroupsConfig;
+  readonly forwarder: Forwarder;
+}
+
+/** Keeps log groups subscribed to the forwarder: at deployment, when one is created, and on a schedule. */
+export class Subscriber extends Construct {
+  readonly function: LambdaFunction;
+
+  constructor(scope: Construct, id: string, props: SubscriberProps) {
+    super(scope, id);
+    const { site, config, logGroups, forwarder } = props;
+    this.function = site.functions.create(this, {
+      handler: 'subscriber',
+      description: 'subscribes log groups',
+      memoryMiB: 512,
+      timeout: Duration.minutes(10),
+      environment: { LOGFERRY_FORWARDER_ARN: forwarder.function.functionArn },
+      // It calls itself to finish removing filters, and counts the rounds.
+      recursiveLoop: RecursiveLoop.ALLOW,
+    });
+    config.attachTo(this.function);
+    this.#grant(site);
+
+    const subscriptions = new CustomResource(this, 'Subscriptions', {
+      resourceType: 'Custom::LogferrySubscriptions',
+      serviceToken: this.function.functionArn,
+      // Not read: a change here is what makes CloudFormation call the function again.
+      properties: { Settings: Stack.of(this).toJsonString(logGroups) },
+    });
+    const invokeItself = new Policy(this, 'InvokeItself', {
+      statements: [new PolicyStatement({ actions: ['lambda:InvokeFunction'], resources: [this.function.functionArn] })],
+    });
+    this.function.role?.attachInlinePolicy(invokeItself);
+    subscriptions.node.addDependency(forwarder, invokeItself);
+    if (logGroups.subscribeBy === 'accountPolicy') subscriptions.node.addDependency(this.#addAccountPolicy(props));
+
+    const onCreate = new Rule(this, 'OnCreate', {
+      eventPattern: {
+        source: ['aws.logs'],
+        detailType: ['AWS API Call via CloudTrail'],
+        detail: { eventSource: ['logs.amazonaws.com'], eventName: ['CreateLogGroup'] },
+      },
+    });
+    const sweep = new Rule(this, 'Sweep', { schedule: Schedule.rate(Duration.millis(logGroups.sweepEvery)) });
+    for (const rule of [onCreate, sweep]) {
+      rule.addTarget(new LambdaTarget(this.function));
+      // So that on destroy the rules go first, and nothing is subscribed again behind the clean-up.
+      rule.node.addDependency(subscriptions);
+    }
+    addOutputs(this, { SubscriberFunction: this.function.functionName });
+  }
+
+  #grant({ store, key }: Site): void {
+    const actions = ['DescribeSubscriptionFilters', 'PutSubscriptionFilter', 'DeleteSubscriptionFilter'];
+    allow(
+      this.function,
+      [...actions, 'ListTagsForResource'].map((action) => `logs:${action}`),
+      [logGroupArn(this, '*')],
+    );
+    allow(this.function, ['logs:DescribeLogGroups'], ['*']);
+    this.function.addToRolePolicy(
+      new PolicyStatement({
+        effect: Effect.DENY,
+        actions: ['logs:PutSubscriptionFilter'],
+        resources: [logGroupArn(this, `${OWN_LOG_GROUP_PREFIX}*`)],
+      }),
+    );
+    allow(this.function, ['s3:GetObject', 's3:PutObject'], [store.arnForObjects(`${STORE_PREFIX.subscriber}*`)]);
+    allow(this.function, ['s3:ListBucket'], [store.bucketArn]);
+    if (key) allow(this.function, USE_KEY, [key.keyArn]);
+  }
+
+  #addAccountPolicy({ site, logGroups, forwarder }: SubscriberProps): CfnAccountPolicy {
+    const stack = Stack.of(this);
+    let bytes = 0;
+    const named = logGroups.exclude.filter((name) => {
+      if (name.includes('*')) return false;
+      bytes += name.length + 3;
+      return bytes <= LONGEST_EXCLUSION_BYTES;
+    });
+    const policy = new CfnAccountPolicy(this, 'AccountPolicy', {
+      policyName: filterNameOf(stack.stackName),
+      policyType: 'SUBSCRIPTION_FILTER_POLICY',
+      scope: 'ALL',
+      policyDocument: stack.toJsonString({
+        DestinationArn: forwarder.function.functionArn,
+        FilterPattern: logGroups.filterPattern,
+      }),
+      // Lazy, to take in the functions that are added after this one.
+      selectionCriteria: Lazy.string({
+        produce: () => `LogGroupName NOT IN ${JSON.stringify([...site.functions.logGroupNames, ...named])}`,
+      }),
+    });
+    policy.node.addDependency(forwarder);
+    return policy;
+  }
+}

@@ -1,7 +1,6 @@
 import { z } from 'zod';
+import { DAY_MS } from '../indices/days.ts';
 import { duration, size } from './units.ts';
-
-const DAY_MS = 86_400_000;
 
 // `6m` is six minutes. Taken for six months, it would delete everything.
 const days = duration.refine((ms) => ms >= DAY_MS, { error: 'use a day or more, such as 7d or 26w (m is minutes)' });

@@ -16,7 +16,7 @@ export interface Mapping {
 
 const FORMAT = 1;
 /** Takes a copy of each value, so that a search with no field name need not visit thousands of fields. */
-const ANY_VALUE = 'any_value';
+export const ANY_VALUE: string = 'any_value';
 /** Lucene's limit of 32,766 bytes a term, at four bytes a character. */
 const LONGEST_KEYWORD = 8191;
 

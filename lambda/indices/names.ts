@@ -8,7 +8,7 @@ import type { IndexSettings } from '../config/indices.ts';
 type Prefixed = Pick<IndexSettings, 'indices'>;
 
 const PLAIN_NAME = /^[a-z0-9][a-z0-9-]{0,39}$/;
-export const SHARED_STREAM = 'shared';
+export const SHARED_STREAM: string = 'shared';
 
 /** Finds each event exactly once, and nothing else. */
 export function readPattern({ indices }: Prefixed): string {
@@ -24,8 +24,8 @@ export function projectAlias({ indices }: Prefixed, project: string): string {
 }
 
 /** A stream is a series of indices: a project's own, or those that small projects share. */
-export function indexName({ indices }: Prefixed, stream: string, period: string): string {
-  return `${indices.prefix}-${stream}-${period}`;
+export function indexName(prefix: string, stream: string, period: string): string {
+  return `${prefix}-${stream}-${period}`;
 }
 
 /** Generation 0 is the planned index. Each later one takes the events that arrive once the one before is sealed. */

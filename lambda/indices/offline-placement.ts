@@ -13,7 +13,7 @@ export function offlinePlacement(config: Config): Placement {
   };
   const fields = new IndexFields({ updateLedger, map: async () => {} }, ledger);
   const target: Target = {
-    index: indexName(config, SHARED_STREAM, 'preview'),
+    index: indexName(config.indices.prefix, SHARED_STREAM, 'preview'),
     routing: undefined,
     requireAlias: false,
     fields: fields.fields,

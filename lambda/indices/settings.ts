@@ -24,6 +24,7 @@ export function liveSettings(indices: IndicesConfig): FlatSettings {
     ...replicaSettings(indices),
     'index.refresh_interval': `${indices.refreshInterval}ms`,
     'index.translog.durability': indices.riskAsyncTranslog ? 'async' : 'request',
+    'index.query.default_field': DEFAULT_FIELDS,
   };
 }
 
@@ -39,9 +40,12 @@ export function newIndexSettings(indices: IndicesConfig, fieldBudget: number = i
     ...tierSettings(indices, 'hot'),
     'index.codec': indices.codec,
     'index.mapping.total_fields.limit': fieldBudget + CATALOG_ALLOWANCE,
-    'index.query.default_field': DEFAULT_FIELDS,
     'index.analysis': ANALYSIS,
   };
+}
+
+export async function putSettings(cluster: Cluster, index: string, settings: FlatSettings): Promise<void> {
+  await call(cluster, { method: 'PUT', path: `/${index}/_settings`, body: settings });
 }
 
 /** Logferry gives each index its mapping as it creates it. The template does the same for any other writer. */

@@ -1,4 +1,11 @@
-import { type Cluster, ClusterError, type ClusterRequest, call, errorFromReply } from '../cluster/cluster.ts';
+import {
+  type Cluster,
+  ClusterError,
+  type ClusterReply,
+  type ClusterRequest,
+  call,
+  errorFromReply,
+} from '../cluster/cluster.ts';
 import type { IndexSettings } from '../config/indices.ts';
 import { createIndex } from './create-index.ts';
 import { stateIndex } from './names.ts';
@@ -35,12 +42,7 @@ export class StateStore<Value extends object> {
   /** Sees every write that has finished. */
   async get(id: string): Promise<Stored<Value> | undefined> {
     const request: ClusterRequest = { method: 'GET', path: `/${this.index}/_doc/${this.key(id)}` };
-    let reply = await this.cluster.send<Hit<Value>>(request);
-    if (reply.status === 503) {
-      // Someone else may have created the index a moment ago. Unlike a read, a write waits for its shard to start.
-      await this.cluster.send({ method: 'DELETE', path: `/${this.index}/_doc/none`, query: { timeout: '10s' } });
-      reply = await this.cluster.send<Hit<Value>>(request);
-    }
+    const reply = await this.read<Hit<Value>>(request);
     if (reply.status === 404) return undefined;
     if (reply.status !== 200) throw errorFromReply(request, reply);
     return this.fromHit(reply.body);
@@ -103,7 +105,7 @@ export class StateStore<Value extends object> {
   }
 
   private async search(ids: object, order: 'asc' | 'desc', size: number): Promise<Stored<Value>[]> {
-    const { hits } = await call<{ hits: { hits: Hit<Value>[] } }>(this.cluster, {
+    const request: ClusterRequest = {
       method: 'POST',
       path: `/${this.index}/_search`,
       query: { ignore_unavailable: true, allow_partial_search_results: false },
@@ -113,8 +115,19 @@ export class StateStore<Value extends object> {
         query: { bool: { filter: [{ term: { kind: this.kind } }, { range: { id: ids } }] } },
         sort: [{ id: order }],
       },
-    });
-    return hits.hits.map((hit) => this.fromHit(hit));
+    };
+    const reply = await this.read<{ hits: { hits: Hit<Value>[] } }>(request);
+    if (reply.status !== 200) throw errorFromReply(request, reply);
+    return reply.body.hits.hits.map((hit) => this.fromHit(hit));
+  }
+
+  /** Someone else may have created the index a moment ago, and a read does not wait for its shard to start. */
+  private async read<Body>(request: ClusterRequest): Promise<ClusterReply<Body>> {
+    const reply = await this.cluster.send<Body>(request);
+    if (reply.status < 500) return reply;
+    const query = { wait_for_active_shards: 1, timeout: '10s' };
+    await this.cluster.send({ method: 'GET', path: `/_cluster/health/${this.index}`, query });
+    return this.cluster.send<Body>(request);
   }
 
   private async ensureIndex(): Promise<void> {

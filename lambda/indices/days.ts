@@ -1,0 +1,11 @@
+/** A day is a count of UTC days since 1970. */
+export const DAY_MS: number = 86_400_000;
+
+export function dayOf(epochMs: number): number {
+  return Math.floor(epochMs / DAY_MS);
+}
+
+/** Such as `2027-01-04`. */
+export function isoDay(day: number): string {
+  return new Date(day * DAY_MS).toISOString().slice(0, 10);
+}

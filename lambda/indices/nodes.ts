@@ -1,0 +1,32 @@
+import { type Cluster, call } from '../cluster/cluster.ts';
+import type { IndicesConfig } from '../config/indices.ts';
+import type { FlatSettings, Tier } from './settings.ts';
+
+interface NodeInfo {
+  readonly roles: readonly string[];
+  readonly attributes?: Readonly<Record<string, string>>;
+}
+
+/** The ids of the data nodes in a tier. With no tiers configured, every data node is in both. */
+export async function nodesOf(cluster: Cluster, { tiers }: IndicesConfig, tier: Tier): Promise<string[]> {
+  const { nodes } = await call<{ nodes: Record<string, NodeInfo> }>(cluster, {
+    method: 'GET',
+    path: '/_nodes',
+    query: { filter_path: 'nodes.*.roles,nodes.*.attributes' },
+  });
+  const isInTier = ({ roles, attributes }: NodeInfo): boolean => {
+    if (tiers === 'roles') return roles.includes('data') || roles.includes(`data_${tier}`);
+    return roles.some((role) => role.startsWith('data')) && (!tiers || attributes?.[tiers.attribute] === tiers[tier]);
+  };
+  return Object.entries(nodes).flatMap(([id, node]) => (isInTier(node) ? [id] : []));
+}
+
+/**
+ * The engines balance shard counts, not writes, so a new node would get every shard of a new index. The limit
+ * prevents that, and leaves room for all copies with one node lost.
+ */
+export function spreadSettings({ replicas = 1 }: IndicesConfig, shards: number, nodes: number): FlatSettings {
+  if (shards === 1 || nodes < 3) return {};
+  const limit = Math.ceil((shards * (1 + replicas)) / (nodes - 1)) + 1;
+  return { 'index.routing.allocation.total_shards_per_node': String(limit) };
+}

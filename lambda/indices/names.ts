@@ -19,8 +19,12 @@ export function stateIndex({ indices }: Prefixed): string {
   return `${indices.prefix}_state`;
 }
 
-export function projectAlias({ indices }: Prefixed, project: string): string {
-  return `${indices.prefix}_project-${slug(project)}`;
+export function projectAliasPrefix({ indices }: Prefixed): string {
+  return `${indices.prefix}_project-`;
+}
+
+export function projectAlias(config: Prefixed, project: string): string {
+  return projectAliasPrefix(config) + slug(project);
 }
 
 /** A stream is a series of indices: a project's own, or those that small projects share. */

@@ -1,6 +1,6 @@
 import { type Cluster, call } from '../cluster/cluster.ts';
 import type { IndicesConfig } from '../config/indices.ts';
-import type { FlatSettings, Tier } from './settings.ts';
+import { type FlatSettings, SHARDS_PER_NODE, type Tier } from './settings.ts';
 
 interface NodeInfo {
   readonly roles: readonly string[];
@@ -28,5 +28,5 @@ export async function nodesOf(cluster: Cluster, { tiers }: IndicesConfig, tier: 
 export function spreadSettings({ replicas = 1 }: IndicesConfig, shards: number, nodes: number): FlatSettings {
   if (shards === 1 || nodes < 3) return {};
   const limit = Math.ceil((shards * (1 + replicas)) / (nodes - 1)) + 1;
-  return { 'index.routing.allocation.total_shards_per_node': String(limit) };
+  return { [SHARDS_PER_NODE]: String(limit) };
 }

@@ -1,8 +1,8 @@
 import { ClusterError } from '../cluster/cluster.ts';
 import { additions, changeAliases, projectAliases } from './aliases.ts';
 import { type IndexContext, markSealed } from './context.ts';
-import { createIndex } from './create-index.ts';
 import { DAY_MS, dayOf } from './days.ts';
+import { createIndex } from './existence.ts';
 import { ledgerFields } from './field-budget.ts';
 import { IndexFields } from './index-fields.ts';
 import type { IndexRecord } from './index-record.ts';

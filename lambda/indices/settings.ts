@@ -13,6 +13,8 @@ const CATALOG_ALLOWANCE = 2000;
 /** Above the engines' own templates. Two that overlap may not have the same priority, so it is not a round number. */
 const TEMPLATE_PRIORITY = 237;
 
+export const SHARDS_PER_NODE: string = 'index.routing.allocation.total_shards_per_node';
+
 export function replicaSettings({ replicas }: IndicesConfig): FlatSettings {
   if (replicas === undefined) return { 'index.auto_expand_replicas': '0-1' };
   return { 'index.auto_expand_replicas': 'false', 'index.number_of_replicas': String(replicas) };
@@ -42,6 +44,12 @@ export function newIndexSettings(indices: IndicesConfig, fieldBudget: number = i
     'index.mapping.total_fields.limit': fieldBudget + CATALOG_ALLOWANCE,
     'index.analysis': ANALYSIS,
   };
+}
+
+/** Those of the wanted settings that differ from the current ones, if any do. */
+export function changedSettings(current: FlatSettings, wanted: FlatSettings): FlatSettings | undefined {
+  const changed = Object.entries(wanted).filter(([name, value]) => String(current[name] ?? null) !== String(value));
+  return changed.length > 0 ? Object.fromEntries(changed) : undefined;
 }
 
 export async function putSettings(cluster: Cluster, index: string, settings: FlatSettings): Promise<void> {

@@ -7,7 +7,7 @@ import {
   errorFromReply,
 } from '../cluster/cluster.ts';
 import type { IndexSettings } from '../config/indices.ts';
-import { createIndex } from './create-index.ts';
+import { createIndex } from './existence.ts';
 import { stateIndex } from './names.ts';
 
 const FORMAT = 1;

@@ -40,8 +40,8 @@ export const indicesSchema = z.strictObject({
     .describe('Index names start with this and a hyphen.'),
   shardSize: size
     .refine((bytes) => bytes >= 1e4, { error: 'use a size such as 45GB' })
-    .prefault('45GB')
-    .describe('The size that shards are planned to reach.'),
+    .prefault('45GiB')
+    .describe('The size that shards are planned to reach. The default is what the engines write as 45gb.'),
   maxAge: days.prefault('45d').describe('The longest that one index takes new days.'),
   firstDayVolume: size.optional().describe('The stored size of a day, to plan by until there is a day to measure.'),
   peaks: z.array(peak).default([]).describe('Days that will bring more than the usual volume.'),

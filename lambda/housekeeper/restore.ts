@@ -25,7 +25,7 @@ export interface Selection {
   readonly lastDay: number;
 }
 
-/** The archived indices that hold some of a project's days. */
+/** The archived indices that hold some of a project's days, in the order in which to restore them. */
 export async function findArchives(
   context: IndexContext,
   { project, firstDay, lastDay }: Selection,
@@ -41,7 +41,7 @@ export async function findArchives(
     if (!documents || start > lastDay || (await readFacts(context.cluster, writeAlias(record.name)))) continue;
     archives.push({ record, snapshot, projects: contents.map(([name]) => name) });
   }
-  return archives;
+  return archives.sort((a, b) => b.record.generation - a.record.generation);
 }
 
 /**

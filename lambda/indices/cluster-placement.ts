@@ -20,7 +20,10 @@ export function clusterPlacement(cluster: Cluster, config: Config, now?: () => n
 interface Destination extends OpenIndex {
   /** By routing value. */
   readonly targets: Map<string | undefined, Target>;
+  caughtUpAt: number;
 }
+
+const CATCH_UP_EVERY_MS = 60_000;
 
 class ClusterPlacement implements Placement {
   private readonly context: IndexContext;
@@ -40,6 +43,7 @@ class ClusterPlacement implements Placement {
     const entry = this.destinations.get(index.name, async () => ({
       ...(await openIndex(context, index, day)),
       targets: new Map(),
+      caughtUpAt: context.now(),
     }));
     const forget = (): void => this.destinations.forget(index.name, entry);
 
@@ -51,6 +55,10 @@ class ClusterPlacement implements Placement {
         return this.targetFor(source, day, dataset);
       }
       destination.record = record;
+    }
+    if (context.now() - destination.caughtUpAt > CATCH_UP_EVERY_MS) {
+      destination.caughtUpAt = context.now();
+      await destination.fields.catchUp();
     }
     return destination.targets.get(routing) ?? this.addTarget(destination, routing, forget);
   }

@@ -30,13 +30,22 @@ export class IndexFields {
 
   declare(project: string, requests: readonly FieldRequest[]): Promise<void> {
     return this.inTurn(async () => {
-      if (requests.every(({ path }) => this.fields.find(path))) return;
-      const ledger = await this.keeper.updateLedger((current) => admit(current, project, requests));
-      // Others' new entries are mapped too: whoever wrote them may have died before doing so.
-      const unmapped = ledgerFields(ledger).filter(({ path }) => !this.fields.find(path));
-      if (unmapped.length > 0) await this.keeper.map(unmapped);
-      this.adopt(ledger);
+      if (requests.some(({ path }) => !this.fields.find(path)))
+        await this.apply((ledger) => admit(ledger, project, requests));
     });
+  }
+
+  /** Learns of the fields that others have declared, which a project with no room would never ask about. */
+  catchUp(): Promise<void> {
+    return this.inTurn(() => this.apply((ledger) => ledger));
+  }
+
+  private async apply(change: (ledger: Ledger) => Ledger): Promise<void> {
+    const ledger = await this.keeper.updateLedger(change);
+    // Others' new entries are mapped too: whoever wrote them may have died before doing so.
+    const unmapped = ledgerFields(ledger).filter(({ path }) => !this.fields.find(path));
+    if (unmapped.length > 0) await this.keeper.map(unmapped);
+    this.adopt(ledger);
   }
 
   private adopt(ledger: Ledger): void {

@@ -18,7 +18,7 @@ import { accountNumber, fieldName, matchSchema, regex, scalar } from './rule-mat
 
 const exampleSchema = z
   .strictObject({
-    line: z.string().min(1).describe('One line, or the lines of one event.'),
+    line: z.string().min(1).describe('One line, or several.'),
     source: z
       .strictObject({
         logGroup: z.string(),
@@ -32,17 +32,13 @@ const exampleSchema = z
       .partial()
       .default({})
       .describe("Where the line comes from. What is left out is made up to fit the rule's match."),
-    expect: z
-      .record(fieldName, z.union([z.array(scalar), z.null(), scalar]))
-      .default({})
-      .describe('Values by field. null means absent.'),
+    expect: oneOrMore(z.record(fieldName, z.union([z.array(scalar), z.null(), scalar])))
+      .optional()
+      .describe('Values by field, for each event in turn. null means absent, and * any text.'),
     dropped: z.boolean().default(false),
     matches: z.boolean().default(true).describe('false for a line that the rule must leave alone.'),
   })
-  .refine(
-    ({ expect, dropped }) => !dropped || Object.keys(expect).length === 0,
-    'a dropped line has no fields to expect',
-  );
+  .refine(({ expect, dropped }) => !(dropped && expect), 'a dropped line has no fields to expect');
 
 const nameTemplate = z.string().trim().min(1);
 

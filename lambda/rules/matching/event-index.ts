@@ -29,8 +29,10 @@ export class EventIndex {
   private readonly root = new Branch();
   private testsDefinedFields = false;
 
-  constructor(rules: readonly (readonly Requirement[])[]) {
-    for (const [rule, guard] of chooseGuards(rules).entries()) {
+  constructor(rules: readonly { readonly index: number; readonly conditions: readonly Requirement[] }[]) {
+    const guards = chooseGuards(rules.map(({ conditions }) => conditions));
+    for (const [at, { index: rule }] of rules.entries()) {
+      const guard = guards[at];
       if (!guard) this.unguarded.push(rule);
       else for (const hint of guard.hints) this.indexFor(guard.subject).add(hint, rule);
     }

@@ -1,0 +1,45 @@
+/** Which names hold credentials, in any case style. A name is judged by how it ends: `tokenCount` is a count. */
+
+/** `scalar` spares an object, whose members are judged by their own names. */
+export type Secrecy = 'whole' | 'scalar' | 'none';
+
+const WHOLE_ENDINGS = [
+  'password passwords passwd pwd passphrase passcode passwordhash passworddigest',
+  'passwordconfirm passwordconfirmation passwordrepeat',
+  'secret secretkey secretaccesskey secretstring secretbinary secretvalue',
+  'apikey apikeys privatekey signingkey encryptionkey masterkey subscriptionkey',
+  'authorization authorizationheader authheader basicauth cookie cookies jsessionid phpsessid',
+  'jwt xamzsignature xgoogsignature clientassertion samlresponse',
+].flatMap((line) => line.split(' '));
+const SCALAR_ENDINGS = ['token', 'credential', 'credentials'];
+/** Too short to tell at the end of a longer word: `bypass`, `firstPass`. */
+const SHORT_NAME = /^(?:db|user|admin|smtp|mail|ftp|redis|mysql|pg|proxy|auth|root)?pass$/;
+/** Tokens that mark a place or a request, and open nothing. */
+const HARMLESS_TOKEN =
+  /(?:next|prev|previous|page|paging|pagination|continuation|starting|forward|backward|sequence|sync|resume|change|lock|client|clientrequest|idempotency|creation|cancel|cancellation|first|last|per|stop|eos|unexpected)token$/;
+const QUESTION = /^(?:has|is|use|uses|with|needs?|requires?|allow|include|HAS|IS|USE)(?:[-_]|(?<=[a-z])[A-Z])/;
+
+/** How each name that `judgeCredential` accepts ends, once flattened. */
+export const CREDENTIAL_ENDINGS: readonly string[] = [...WHOLE_ENDINGS, ...SCALAR_ENDINGS, 'pass'];
+
+/** The name without its case style: `X-Api-Key`, `x_api_key` and `xApiKey` are one. */
+export function flatten(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\d*]/gu, '');
+}
+
+export function judgeCredential(name: string): Secrecy {
+  // The shell's working directories.
+  if (name === 'OLDPWD' || QUESTION.test(name)) return 'none';
+  const flat = flatten(name).replace(/\d{1,2}$/, '');
+  if (WHOLE_ENDINGS.some((ending) => flat.endsWith(ending))) return 'whole';
+  const isScalar = SHORT_NAME.test(flat) || SCALAR_ENDINGS.some((ending) => flat.endsWith(ending));
+  return isScalar && !HARMLESS_TOKEN.test(flat.slice(-32)) ? 'scalar' : 'none';
+}
+
+const STANDS_FOR_NOTHING =
+  /^(?:|-|null|nil|none|undefined|true|false|n\/a|\*+|[[<]?(?:redacted|filtered|hidden|masked)[\]>]?|HIDDEN_DUE_TO_SECURITY_REASONS|\[hash:[\da-f]{32}\])$/i;
+
+/** Whether a value only says that there is none, or has been concealed already. */
+export function isPlaceholder(value: string): boolean {
+  return value.length <= 40 && STANDS_FOR_NOTHING.test(value);
+}

@@ -1,0 +1,86 @@
+import type { LogEvent } from '../../events/event.ts';
+import { definedFields, type Field } from '../../events/field.ts';
+import { type Key, keyOf, memoizeByKey } from '../../json/key.ts';
+import type { JsonNode } from '../../json/node.ts';
+import { HEADER_LIST, PAIR_NAME, PIPELINE_FIELDS } from './event-redaction.ts';
+import type { NameSieve } from './name-sieve.ts';
+import type { Policy } from './policy.ts';
+
+/** What a name asks for: nothing more, a look at the text, a look at a value that may be a secret's name, or all. */
+const CLEAR = 0;
+const READ_TEXT = 1;
+const READ_NAME = 2;
+const SUSPECT = 3;
+/** `pwd=x`, with its quotes. */
+const SHORTEST_SUSPECT_BYTES = 7;
+/** Defined keywords that hold free text. The others hold ids, codes and addresses, too many to read on every event. */
+const FREE_TEXT = /url|uri|referr?er|query|path|request$|line|reason|message|command|statement|header/;
+
+/** Clears the events in which a policy of names would find nothing, which is nearly all, without decoding them. */
+export class EventSieve {
+  private readonly policy: Policy;
+  private readonly text: NameSieve;
+  private readonly bySlot: Uint8Array;
+  private readonly byKey: (key: Key) => number;
+  private readonly mayHide: (key: Key) => boolean;
+
+  constructor(policy: Policy) {
+    this.policy = policy;
+    this.text = policy.sieve;
+    this.bySlot = Uint8Array.from(definedFields(), (field) => this.judgeField(field));
+    this.mayHide = memoizeByKey(policy.mayHide);
+    this.byKey = memoizeByKey((name) => {
+      if (policy.mayHide(name) || this.text.suspectsText(name)) return SUSPECT;
+      return PAIR_NAME.test(name) || HEADER_LIST.test(name) ? READ_NAME : READ_TEXT;
+    });
+  }
+
+  suspects({ fields, values, data, app, misfits }: LogEvent): boolean {
+    for (let at = 0; at < fields.length; at++) {
+      const asks = this.bySlot[(fields[at] as Field).slot];
+      if (asks === CLEAR) continue;
+      const value = values[at];
+      if (asks === SUSPECT || this.text.suspectsText(typeof value === 'string' ? value : String(value))) return true;
+    }
+    if ((data && this.suspectsTree(data)) || (app && this.suspectsTree(app))) return true;
+    return (
+      misfits?.some(({ path, value }) => this.mayHide(keyOf(path)) || this.text.suspectsText(String(value))) ?? false
+    );
+  }
+
+  private suspectsTree(parent: JsonNode): boolean {
+    for (let node = parent.first; node; node = node.next) {
+      const asks = this.byKey(node.key);
+      if (asks !== READ_TEXT && (asks === SUSPECT || this.namesSecret(node))) {
+        return true;
+      }
+      if (node.first) {
+        if (this.suspectsTree(node)) return true;
+      } else if (node.kind === 'string') {
+        const { slab, start, end } = node;
+        if (!slab) {
+          if (this.text.suspectsText(node.toText())) return true;
+        } else if (end - start >= SHORTEST_SUSPECT_BYTES && this.text.suspectsBytes(slab, start + 1, end - 1))
+          return true;
+      }
+    }
+    return false;
+  }
+
+  private namesSecret(node: JsonNode): boolean {
+    if (node.kind === 'string')
+      return node.slab
+        ? this.text.endsInName(node.slab.bytes, node.start, node.end)
+        : this.mayHide(keyOf(node.toText()));
+    if (node.kind !== 'array') return false;
+    for (let item = node.first; item; item = item.next) if (this.namesSecret(item)) return true;
+    return false;
+  }
+
+  private judgeField(field: Field): number {
+    if (this.policy.paths.get(field.path)) return SUSPECT;
+    if (PIPELINE_FIELDS.has(field)) return CLEAR;
+    if (this.policy.judge(keyOf(field.path)) !== 'none') return SUSPECT;
+    return field.type === 'text' || (field.type === 'keyword' && FREE_TEXT.test(field.path)) ? READ_TEXT : CLEAR;
+  }
+}

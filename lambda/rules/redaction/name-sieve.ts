@@ -1,0 +1,94 @@
+/**
+ * Tells quickly that a text holds no `name=value`, `"name": value` or `user:password@` worth a closer look. Nearly all
+ * text is cleared here, four bytes at a step, and JSON strings without being decoded.
+ */
+import type { Slab } from '../../json/node.ts';
+
+const LETTERS = 26;
+const ENDS_HERE = -1;
+const MOST_FILLERS = 3;
+const LONGEST_USER_INFO = 400;
+const COLON = 0x3a;
+const PERCENT = 0x25;
+const SLASH = 0x2f;
+const BACKSLASH = 0x5c;
+const AT_SIGN = 0x40;
+
+const BEFORE_SEPARATOR = byteTable('"\'\\] \t');
+const FILLERS = byteTable('_-. 0123456789');
+
+const scratchBytes = Buffer.allocUnsafeSlow(16 * 1024);
+const scratch: Slab = { bytes: scratchBytes, view: new DataView(scratchBytes.buffer) };
+
+export class NameSieve {
+  /** The endings, last letter first, as a tree of rows: each entry is the next row, 0 for none, or `ENDS_HERE`. */
+  private readonly rows: Int32Array;
+  private readonly passesAll: boolean;
+
+  constructor(endings: readonly string[]) {
+    const rows: number[] = new Array(LETTERS).fill(0);
+    const lettersOf = endings.map((ending) => /[a-z]*$/.exec(ending.replace(/\d+$/, ''))?.[0] ?? '');
+    for (const letters of lettersOf) {
+      let row = 0;
+      for (let at = letters.length - 1; at >= 0 && row !== ENDS_HERE; at--) {
+        const entry = row + letters.charCodeAt(at) - 0x61;
+        if (at === 0) rows[entry] = ENDS_HERE;
+        else rows[entry] ||= rows.push(...new Array(LETTERS).fill(0)) - LETTERS;
+        row = rows[entry] as number;
+      }
+    }
+    this.rows = Int32Array.from(rows);
+    this.passesAll = lettersOf.includes('');
+  }
+
+  suspectsText(text: string): boolean {
+    if (text.length > scratchBytes.length - 8) return true;
+    // Latin-1 keeps each character's low byte, which can only add suspects.
+    return this.suspectsBytes(scratch, 0, scratchBytes.write(text, 'latin1'));
+  }
+
+  suspectsBytes({ bytes, view }: Slab, start: number, end: number): boolean {
+    for (let offset = start; offset < end; offset += 4) {
+      const word = view.getInt32(offset, true) & 0x7f7f7f7f;
+      // Sets the top bit of each byte that is one of `:;<=>` or `%`.
+      let found = (((word + 0x46464646) & ~(word + 0x41414141)) | ~((word ^ 0x25252525) + 0x7f7f7f7f)) & 0x80808080;
+      for (; found !== 0; found &= found - 1) {
+        const at = offset + ((31 - Math.clz32(found & -found)) >> 3);
+        if (at < end && (this.endsInName(bytes, start, at) || opensUserInfo(bytes, at, end))) return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the bytes, but for closing quotes, end like one of the names. */
+  endsInName(bytes: Buffer, start: number, end: number): boolean {
+    let at = end - 1;
+    while (at >= start && BEFORE_SEPARATOR[bytes[at] as number]) at--;
+    for (let row = 0, fillers = 0; at >= start; at--) {
+      const byte = bytes[at] as number;
+      const letter = (byte | 0x20) - 0x61;
+      if (letter >= 0 && letter < LETTERS) {
+        row = this.rows[row + letter] as number;
+        if (row <= 0) return row === ENDS_HERE || this.passesAll;
+        fillers = 0;
+      } else if (!FILLERS[byte] || ++fillers > MOST_FILLERS) break;
+    }
+    return this.passesAll;
+  }
+}
+
+function opensUserInfo(bytes: Buffer, at: number, end: number): boolean {
+  const next = bytes[at + 1];
+  if (bytes[at] === PERCENT) return next === 0x34 && bytes[at + 2] === 0x30;
+  if (bytes[at] !== COLON || (next !== SLASH && next !== BACKSLASH)) return false;
+  let inside = at + 1;
+  while (inside < end && (bytes[inside] === SLASH || bytes[inside] === BACKSLASH)) inside++;
+  for (const last = Math.min(end, inside + LONGEST_USER_INFO); inside < last && bytes[inside] !== SLASH; inside++) {
+    if (bytes[inside] === AT_SIGN) return true;
+  }
+  return false;
+}
+
+function byteTable(members: string): Uint8Array {
+  return Uint8Array.from({ length: 256 }, (_, byte) => Number(members.includes(String.fromCharCode(byte))));
+}

@@ -1,8 +1,16 @@
 import type { LogRecord } from '../records/record.ts';
 import type { Source } from '../records/source.ts';
-import { DATASET, MESSAGE } from './core-fields.ts';
-import { LogEvent } from './event.ts';
-import './formats/registry.ts';
+import type { Parsed } from './detect.ts';
+import type { LogEvent } from './event.ts';
+import { EventBuilder } from './event-builder.ts';
+import { isBlank, type Joiner, joinUntil, type Verdict } from './joining/joiner.ts';
+import { mayContinue, TraceJoiner } from './joining/trace-joiner.ts';
+import { type Line, unwrap } from './line.ts';
+import { profileOf, type SourceProfile } from './profile.ts';
+
+/** A line that would take an event past either bound starts the next event. */
+export const MAX_EVENT_LINES = 2000;
+export const MAX_EVENT_LENGTH = 1024 * 1024;
 
 /** What rules can say about how a source is parsed. */
 export interface ParseSettings {
@@ -36,31 +44,136 @@ export interface Checkpoint {
 /** Turns the records of one source, in order, into events. Blank lines and headers give none. */
 export class EventReader {
   private readonly emit: (event: LogEvent) => void;
+  private readonly profile: SourceProfile;
+  private readonly builder: EventBuilder;
+  private readonly joiner: Joiner;
+  private header: string | undefined;
+  /** The start of a line that a container runtime split. */
+  private partial: Line | undefined;
+  /** The first line of the event that later lines may join, and what it says alone. */
+  private first: Line | undefined;
+  private parsed: Parsed | undefined;
+  private joined: Line[] = [];
+  private length = 0;
+  /** The last joined line belongs to the event only if the next does too. */
+  private undecided = false;
 
-  constructor(_options: EventReaderOptions, emit: (event: LogEvent) => void) {
+  constructor(options: EventReaderOptions, emit: (event: LogEvent) => void) {
+    const { startsEvent } = options.settings;
     this.emit = emit;
+    this.profile = profileOf(options);
+    this.builder = new EventBuilder(options, this.profile);
+    this.joiner = startsEvent ? joinUntil(startsEvent) : (this.profile.format?.createJoiner?.() ?? new TraceJoiner());
+    if (options.state !== undefined) this.readHeader(options.state);
   }
 
   push(record: LogRecord): void {
-    if (record.text.trim() === '') return;
-    const event = new LogEvent(record);
-    event.put(MESSAGE, record.text);
-    event.put(DATASET, 'text');
-    this.emit(event);
+    if (this.profile.probe) return;
+    const line = unwrap(record, this.profile);
+    let whole = line;
+    if (this.partial && fits(this.partial, this.partial.original.length, line)) {
+      whole = this.partial;
+      whole.text += line.text;
+      whole.original += `\n${line.original}`;
+    } else if (this.partial) this.accept(this.partial);
+    this.partial = line.envelope?.partial ? whole : undefined;
+    if (!this.partial) this.accept(whole);
   }
 
   /** Emits what is held back. */
-  end(): void {}
+  end(): void {
+    if (this.partial) this.accept(this.partial);
+    this.partial = undefined;
+    while (this.first) this.release();
+  }
 
   checkpoint(): Checkpoint {
-    return { heldFrom: undefined, state: undefined };
+    return { heldFrom: (this.first ?? this.partial)?.record.position, state: this.header };
   }
+
+  private accept(line: Line): void {
+    while (this.first) {
+      const verdict = this.judge(this.first, line);
+      if (verdict === 'starts') {
+        this.release();
+        continue;
+      }
+      this.joined.push(line);
+      this.length += line.text.length + 1;
+      this.undecided = verdict === 'depends';
+      if (verdict === 'completes') this.release();
+      return;
+    }
+    this.begin(line);
+  }
+
+  private judge(first: Line, line: Line): Verdict {
+    if (this.joined.length + 1 >= MAX_EVENT_LINES) return 'starts';
+    // An export task stamps only the first line of each CloudWatch event.
+    if (first.stamp && !line.stamp && !line.envelope && fits(line, this.length, line)) return 'joins';
+    return fits(first, this.length, line) ? this.joiner.judge(line.text) : 'starts';
+  }
+
+  private begin(line: Line): void {
+    const { text } = line;
+    if (isBlank(text) || this.builder.format?.skips?.(text) || this.readHeader(text)) return;
+    const parsed = this.builder.parse(line, text);
+    if (this.joiner.begin(text, parsed.event, parsed.format.freeText === true && !line.root)) {
+      this.first = line;
+      this.parsed = parsed;
+      this.length = text.length;
+    } else this.emit(this.builder.finish(parsed, line, line.original));
+  }
+
+  private release(): void {
+    const first = this.first as Line;
+    let parsed = this.parsed as Parsed;
+    let { original } = first;
+    const leftOver = this.undecided ? this.joined.pop() : undefined;
+    if (this.joined.length > 0) {
+      const lines = [first, ...this.joined.slice(0, this.joined.findLastIndex((line) => !isBlank(line.text)) + 1)];
+      if (lines.length > 1) parsed = this.builder.parse(first, lines.map((line) => line.text).join('\n'));
+      original = lines.map((line) => line.original).join('\n');
+      this.joined = [];
+    }
+    this.first = this.parsed = undefined;
+    this.undecided = false;
+    this.emit(this.builder.finish(parsed, first, original));
+    if (leftOver) this.begin(leftOver);
+  }
+
+  private readHeader(text: string): boolean {
+    const format = this.builder.format?.readHeader?.(text);
+    // Without a header in the head, a reader that starts further on could not know of this one.
+    if (format && this.profile.headed) {
+      this.builder.format = format;
+      this.header = text;
+    }
+    return format !== undefined;
+  }
+}
+
+/** Whether a line comes from the same writer as the one held, and has room after `length` characters. */
+function fits(held: Line, length: number, line: Line): boolean {
+  if (held.record.truncated || line.record.truncated) return false;
+  return held.envelope?.origin === line.envelope?.origin && length + line.text.length < MAX_EVENT_LENGTH;
 }
 
 /**
  * Whether an object with this head can be cut at any line and its parts read apart. If so, the function returned
  * tells a line that starts an event whatever came before it, so that a reader may begin there knowing only `head`.
  */
-export function findCutTest(_options: EventReaderOptions): ((line: string) => boolean) | undefined {
-  return () => true;
+export function findCutTest(options: EventReaderOptions): ((line: string) => boolean) | undefined {
+  const profile = profileOf(options);
+  const { startsEvent } = options.settings;
+  const lineOf = (text: string): Line =>
+    unwrap({ text, position: 0, sourceTime: 0, eventId: undefined, truncated: false }, profile);
+  // A later header may change the columns, a quote may be open, and any line in an envelope may be the rest of one.
+  const wrapped = lineOf(options.head?.trimStart().split(/[\r\n]/, 1)[0] ?? '').envelope !== undefined;
+  if (profile.headed || profile.format?.createJoiner || wrapped) return undefined;
+  return (text) => {
+    const line = lineOf(text);
+    if (line.envelope || (profile.exported && !line.stamp)) return false;
+    return startsEvent ? startsEvent(line.text) : !mayContinue(line.text);
+  };
 }

@@ -1,0 +1,78 @@
+import { memoizeByKey } from '../json/key.ts';
+import type { JsonNode } from '../json/node.ts';
+import { parseJson } from '../json/parse.ts';
+import type { LogEvent } from './event.ts';
+import type { Format, ParseContext } from './format.ts';
+import { json, parseApplicationJson } from './formats/json.ts';
+import { FORMATS } from './formats/registry.ts';
+import { text as plainText } from './formats/text.ts';
+import { textLog } from './formats/text-log.ts';
+import { plainName } from './mapping/table.ts';
+
+export interface Parsed {
+  readonly format: Format;
+  readonly event: LogEvent;
+}
+
+const LINE_FORMATS = FORMATS.filter((format) => format.line && format !== textLog && format !== plainText);
+/** One test turns most lines away from all formats at once. */
+const ANY_GATE = new RegExp(LINE_FORMATS.map((format) => format.line?.gate.source).join('|'));
+const JSON_START = /^\s*\{/;
+
+/** Each list of markers has a bit, so that one pass over an object's members tests every format. */
+const markerBits = new Map<string, number>();
+let nextBit = 0;
+const MARKED_FORMATS = FORMATS.filter((format) => format.json?.markers.length).map((format) => {
+  let needed = 0;
+  for (const names of format.json?.markers ?? []) {
+    if (nextBit === 31) throw new Error('JSON formats have more lists of markers than a bit mask holds');
+    const bit = 1 << nextBit++;
+    for (const name of names.map(plainName)) markerBits.set(name, (markerBits.get(name) ?? 0) | bit);
+    needed |= bit;
+  }
+  return { format, needed };
+});
+const bitsOf = memoizeByKey((name) => markerBits.get(plainName(name)) ?? 0);
+
+/** Reads text as the given format. `root` is the text as JSON, if the caller has it. */
+export function parseAs(
+  format: Format,
+  text: string,
+  root: JsonNode | undefined,
+  context: ParseContext,
+): Parsed | undefined {
+  const object = format.json && (root ?? parseObject(text));
+  const event = object
+    ? format.json?.parse(object, context)
+    : format.line?.gate.test(text) && format.line.parse(text, context);
+  return event ? { format, event } : undefined;
+}
+
+/** Reads text as the first format that takes it. */
+export function detect(text: string, root: JsonNode | undefined, context: ParseContext): Parsed | undefined {
+  const object = root ?? parseObject(text);
+  if (object) return detectJson(object, context);
+  if (ANY_GATE.test(text)) {
+    for (const format of LINE_FORMATS) {
+      const event = format.line?.gate.test(text) && format.line.parse(text, context);
+      if (event) return { format, event };
+    }
+  }
+  const event = textLog.line?.parse(text, context);
+  return event && { format: textLog, event };
+}
+
+export function detectJson(root: JsonNode, context: ParseContext): Parsed {
+  let bits = 0;
+  for (let member = root.first; member; member = member.next) bits |= bitsOf(member.key);
+  for (const { format, needed } of MARKED_FORMATS) {
+    const event = (bits & needed) === needed && format.json?.parse(root, context);
+    if (event) return { format, event };
+  }
+  return { format: json, event: parseApplicationJson(root, context) };
+}
+
+function parseObject(text: string): JsonNode | undefined {
+  const first = text.charCodeAt(0);
+  return first === 0x7b || (first <= 0x20 && JSON_START.test(text)) ? parseJson(text) : undefined;
+}

@@ -1,0 +1,62 @@
+import { addEnvelopeFields } from './containers/envelope-fields.ts';
+import { DATASET, LOG_LEVEL, MESSAGE, ORIGINAL, TIMESTAMP } from './core-fields.ts';
+import { detect, type Parsed, parseAs } from './detect.ts';
+import { ERROR_STACK_TRACE } from './ecs-fields.ts';
+import type { LogEvent } from './event.ts';
+import { createContext, type Format, type ParseContext } from './format.ts';
+import { text as plainText } from './formats/text.ts';
+import type { Line } from './line.ts';
+import { putIfPresent, putIfUnset } from './mapping/mapping.ts';
+import { readWords } from './payload.ts';
+import type { SourceProfile } from './profile.ts';
+import type { EventReaderOptions } from './reader.ts';
+import { parseTime } from './time.ts';
+
+const MEANT_AS_JSON = /^\s*\{[\s{]*"/;
+const LAMBDA_STREAM = /^\d{4}\/\d\d\/\d\d\/.*\[(?:\$LATEST|\d+)\]/;
+
+/** Makes events of the lines of one source. */
+export class EventBuilder {
+  /** The format to try first. */
+  format: Format | undefined;
+  private readonly profile: SourceProfile;
+  private readonly keepOriginal: boolean;
+  private readonly context: ParseContext;
+
+  constructor({ source, settings }: EventReaderOptions, profile: SourceProfile) {
+    this.format = profile.format;
+    this.profile = profile;
+    this.keepOriginal = settings.keepOriginal ?? false;
+    const fromLambda = source.logGroup?.startsWith('/aws/lambda/') || LAMBDA_STREAM.test(source.logStream ?? '');
+    this.context = createContext(settings.timeZone, fromLambda);
+  }
+
+  /** Reads the text of an event that starts at `first`. What no format takes is plain text. */
+  parse(first: Line, text: string): Parsed {
+    const { format, context, profile } = this;
+    context.record = first.record;
+    context.reference = first.record.sourceTime;
+    const root = text === first.text ? first.root : undefined;
+    // JSON of any format may be mixed in one file, so unless a rule says otherwise its members decide.
+    let parsed = format && (profile.forced || !root) ? parseAs(format, text, root, context) : undefined;
+    if (!profile.forced) parsed ??= detect(text, root, context);
+    const lacksEnvelope = profile.needsEnvelope && !first.envelope;
+    if (parsed && !lacksEnvelope) return parsed;
+
+    const event = readWords(text, context);
+    const strayLine = format && !first.envelope && !profile.exported && event.get(ERROR_STACK_TRACE) === undefined;
+    if (profile.forced || lacksEnvelope || strayLine || MEANT_AS_JSON.test(text)) event.tag('parse_failed');
+    return { format: plainText, event };
+  }
+
+  /** Adds what does not come from the event's own text. */
+  finish({ format, event }: Parsed, { envelope, stamp, record }: Line, original: string): LogEvent {
+    this.context.reference = record.sourceTime;
+    if (format.freeText && event.get(ERROR_STACK_TRACE) !== undefined) putIfUnset(event, LOG_LEVEL, 'error');
+    if (envelope) addEnvelopeFields(event, envelope, this.context);
+    if (stamp && event.get(TIMESTAMP) === undefined) putIfPresent(event, TIMESTAMP, parseTime(stamp, this.context));
+    event.put(DATASET, envelope && format === plainText ? envelope.format : format.name);
+    if (this.keepOriginal && event.get(MESSAGE) !== original) event.put(ORIGINAL, original);
+    return event;
+  }
+}

@@ -1,0 +1,21 @@
+import { HTTP_RESPONSE_STATUS_CODE } from '../ecs-fields.ts';
+import type { Format } from '../format.ts';
+import { Layout } from '../mapping/columns.ts';
+import { describeRequest } from '../mapping/http.ts';
+import { ELB_PATH, REQUEST_COLUMNS } from '../mapping/load-balancer.ts';
+import { describeConnection } from '../mapping/network.ts';
+
+const LAYOUT = new Layout(ELB_PATH, REQUEST_COLUMNS, { least: 12 });
+
+export const classicElb: Format = {
+  name: 'classic-elb',
+  line: {
+    gate: /^\d{4}-\d\d-\d\dT\S{9,16} \S{1,64} \S{1,64}:\d+ \S{1,64} [-\d.]+ [-\d.]+ [-\d.]+ /,
+    parse(text, context) {
+      const event = LAYOUT.parse(text, context);
+      if (!event) return undefined;
+      const overTcp = event.get(HTTP_RESPONSE_STATUS_CODE) === undefined && text.includes('"- - - "');
+      return overTcp ? describeConnection(event, 'connection') : describeRequest(event, 'request');
+    },
+  },
+};

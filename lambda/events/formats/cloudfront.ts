@@ -1,0 +1,118 @@
+import { TIMESTAMP } from '../core-fields.ts';
+import * as ecs from '../ecs-fields.ts';
+import type { LogEvent } from '../event.ts';
+import { defineField } from '../field.ts';
+import type { Format, LineSyntax } from '../format.ts';
+import { Layout } from '../mapping/columns.ts';
+import { describeRequest, STATUS, URL, VERSION } from '../mapping/http.ts';
+import { Mapping, putIfUnset } from '../mapping/mapping.ts';
+import { dropDashes, Members } from '../mapping/members.ts';
+import { FORWARDED, SOURCE, TLS } from '../mapping/network.ts';
+import { keep, type Targets } from '../mapping/table.ts';
+import { duration, lowerCase } from '../mapping/values.ts';
+import { parseTime } from '../time.ts';
+
+const PATH = 'aws.cloudfront';
+const DATE = defineField('aws.cloudfront.date', 'keyword');
+const TIME = defineField('aws.cloudfront.time', 'keyword');
+const HEADER =
+  /^#Fields:\s(?=.{1,4000}$)(?=.*(?:x-edge-|distributionid|timestamp\(ms\)|ssl-protocol|time-to-first-byte))/i;
+
+const TARGETS: Targets = {
+  date: DATE,
+  time: TIME,
+  'edge_location x-edge-location': 'keyword',
+  'sc-bytes': ecs.HTTP_RESPONSE_BYTES,
+  'c-ip': SOURCE,
+  'cs-method': ecs.HTTP_REQUEST_METHOD,
+  'host cs(Host)': 'keyword',
+  'cs-uri-stem': URL,
+  'sc-status': STATUS,
+  'cs(Referer)': ecs.HTTP_REQUEST_REFERRER,
+  'cs(User-Agent)': Mapping.translating(ecs.USER_AGENT_ORIGINAL, (value) => String(value).replace(/%(?:25)?20/g, ' ')),
+  'cs-uri-query': ecs.URL_QUERY,
+  'cookie cs(Cookie)': 'keyword',
+  'edge_result_type x-edge-result-type': 'keyword',
+  'x-edge-request-id': ecs.HTTP_REQUEST_ID,
+  'x-host-header': ecs.URL_DOMAIN,
+  'cs-protocol': ecs.URL_SCHEME,
+  'cs-bytes': ecs.HTTP_REQUEST_BYTES,
+  'time-taken': duration('s'),
+  'x-forwarded-for': FORWARDED,
+  'ssl-protocol': TLS,
+  'ssl-cipher': ecs.TLS_CIPHER,
+  'edge_response_result_type x-edge-response-result-type': 'keyword',
+  'cs-protocol-version': VERSION,
+  'fle-status': 'keyword',
+  'fle-encrypted-fields': 'keyword',
+  'c-port': ecs.SOURCE_PORT,
+  'time-to-first-byte': 'double',
+  'edge_detailed_result_type x-edge-detailed-result-type': 'keyword',
+  'sc-content-type': ecs.HTTP_RESPONSE_MIME_TYPE,
+  'sc-content-len': ecs.HTTP_RESPONSE_BODY_BYTES,
+  'range_start sc-range-start': 'long',
+  'range_end sc-range-end': 'long',
+};
+const ALL_TARGETS: Targets = {
+  ...TARGETS,
+  'timestamp timestamp(ms)': TIMESTAMP,
+  'c-ip-version': lowerCase(ecs.NETWORK_TYPE),
+  'c-country': ecs.SOURCE_GEO_COUNTRY_ISO_CODE,
+  asn: defineField('source.as.number', 'long'),
+  distribution_id: 'keyword',
+  'origin-fbl': 'double',
+  'origin-lbl': 'double',
+  'cache-behavior-path-pattern': 'keyword',
+  'cs-headers': Mapping.keeping((event, value) => keepHeaders(event, String(value))),
+};
+const MEMBERS = new Members(PATH, ALL_TARGETS);
+
+export const cloudfront: Format = {
+  name: 'cloudfront',
+  line: syntax(
+    /^\d{4}-\d\d-\d\d\t\d\d:\d\d:\d\d\t[A-Z]{3}\d/,
+    new Layout(PATH, TARGETS, { separator: '\t', least: 12 }),
+  ),
+  json: {
+    markers: [['x-edge-location', 'x-edge-request-id', 'x-edge-result-type', 'x-host-header', 'timestamp(ms)']],
+    parse: (root, context) => finish(MEMBERS.parse(dropDashes(root), context)),
+  },
+  skips: (line) => line.startsWith('#Version:'),
+  readHeader(line) {
+    if (!HEADER.test(line)) return undefined;
+    const names = line.trim().split(/\s+/).slice(1);
+    // A line may end early where its last columns are empty, but not half way.
+    const layout = new Layout(PATH, ALL_TARGETS, { separator: '\t', names, least: Math.ceil(names.length / 2) });
+    return { ...cloudfront, line: syntax(/^/, layout) };
+  },
+};
+
+function syntax(gate: RegExp, layout: Layout): LineSyntax {
+  return {
+    gate,
+    parse(text, context) {
+      const event = layout.parse(text, context);
+      return event && finish(event);
+    },
+  };
+}
+
+/** One member for each header, so that those with credentials can be masked by name. */
+function keepHeaders(event: LogEvent, encoded: string): boolean {
+  for (const header of encoded.split('%0A')) {
+    const colon = header.indexOf(':');
+    if (colon > 0) keep(event, PATH, `headers.${header.slice(0, colon).toLowerCase()}`, header.slice(colon + 1));
+    else if (header !== '') keep(event, PATH, 'header_text', header);
+  }
+  return true;
+}
+
+function finish(event: LogEvent): LogEvent {
+  const time = parseTime(`${event.get(DATE)} ${event.get(TIME)}Z`, { reference: 0 });
+  if (time !== undefined) {
+    putIfUnset(event, TIMESTAMP, time);
+    event.remove(DATE);
+    event.remove(TIME);
+  }
+  return describeRequest(event, (event.get(ecs.URL_DOMAIN) as string | undefined) ?? 'request');
+}

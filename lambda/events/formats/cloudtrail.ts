@@ -1,0 +1,85 @@
+import { MESSAGE, TIMESTAMP } from '../core-fields.ts';
+import * as ecs from '../ecs-fields.ts';
+import { defineField } from '../field.ts';
+import type { Format } from '../format.ts';
+import { Members } from '../mapping/members.ts';
+import { SOURCE, TLS } from '../mapping/network.ts';
+import { putOutcome } from '../mapping/values.ts';
+
+const PATH = 'aws.cloudtrail';
+const ARN = defineField('aws.cloudtrail.user_identity.arn', 'keyword');
+const ROLE_NAME = defineField('aws.cloudtrail.user_identity.session_context.session_issuer.user_name', 'keyword');
+const IDENTITY_TYPE = defineField('aws.cloudtrail.user_identity.type', 'keyword');
+const INVOKED_BY = defineField('aws.cloudtrail.user_identity.invoked_by', 'keyword');
+
+const MEMBERS = new Members(PATH, {
+  eventTime: TIMESTAMP,
+  'eventName insightDetails.eventName': ecs.EVENT_ACTION,
+  'eventSource insightDetails.eventSource': ecs.EVENT_PROVIDER,
+  eventID: ecs.EVENT_ID,
+  sourceIPAddress: SOURCE,
+  userAgent: ecs.USER_AGENT_ORIGINAL,
+  errorCode: ecs.ERROR_CODE,
+  errorMessage: ecs.ERROR_MESSAGE,
+  requestID: ecs.HTTP_REQUEST_ID,
+  eventVersion: 'keyword',
+  eventType: 'keyword',
+  eventCategory: 'keyword',
+  awsRegion: 'keyword',
+  readOnly: 'boolean',
+  managementEvent: 'boolean',
+  recipientAccountId: 'keyword',
+  sharedEventID: 'keyword',
+  vpcEndpointId: 'keyword',
+  'userIdentity.type': IDENTITY_TYPE,
+  'userIdentity.principalId': ecs.USER_ID,
+  'userIdentity.userName': ecs.USER_NAME,
+  'userIdentity.arn': ARN,
+  'userIdentity.accountId': 'keyword',
+  'userIdentity.accessKeyId': 'keyword',
+  'userIdentity.invokedBy': INVOKED_BY,
+  'userIdentity.sessionContext.sessionIssuer.type': 'keyword',
+  'userIdentity.sessionContext.sessionIssuer.principalId': 'keyword',
+  'userIdentity.sessionContext.sessionIssuer.arn': 'keyword',
+  'userIdentity.sessionContext.sessionIssuer.accountId': 'keyword',
+  'userIdentity.sessionContext.sessionIssuer.userName': ROLE_NAME,
+  'userIdentity.sessionContext.attributes.creationDate': 'date',
+  'userIdentity.sessionContext.attributes.mfaAuthenticated': 'boolean',
+  'tlsDetails.tlsVersion': TLS,
+  'tlsDetails.cipherSuite': ecs.TLS_CIPHER,
+  'tlsDetails.clientProvidedHostHeader': ecs.URL_DOMAIN,
+  // A digest file, which lists an hour's log files.
+  digestEndTime: TIMESTAMP,
+  digestStartTime: ecs.EVENT_START,
+});
+
+export const cloudtrail: Format = {
+  name: 'cloudtrail',
+  json: {
+    markers: [
+      ['eventVersion', 'digestS3Object'],
+      ['userIdentity', 'recipientAccountId', 'insightDetails', 'digestEndTime'],
+    ],
+    parse(root, context) {
+      // S3's own notifications have these markers too.
+      if (root.get('s3')) return undefined;
+      const event = MEMBERS.parse(root, context);
+      const action = event.get(ecs.EVENT_ACTION);
+      if (action === undefined) {
+        event.put(MESSAGE, root.get('digestS3Object') ? 'digest' : 'event');
+        return event;
+      }
+      const named = event.get(ecs.USER_NAME);
+      const user = named ?? event.get(ROLE_NAME) ?? event.get(INVOKED_BY) ?? event.get(IDENTITY_TYPE);
+      if (user !== undefined && named === undefined) event.put(ecs.USER_NAME, user);
+      // A failed console sign-in has no error code.
+      const error = event.get(ecs.ERROR_CODE) ?? event.get(ecs.ERROR_MESSAGE);
+      putOutcome(event, error !== undefined || root.get('responseElements')?.get('ConsoleLogin')?.value === 'Failure');
+      event.put(
+        MESSAGE,
+        `${action}${user === undefined ? '' : ` by ${user}`}${error === undefined ? '' : `: ${error}`}`,
+      );
+      return event;
+    },
+  },
+};

@@ -1,0 +1,106 @@
+/** CSV and TSV with a header. Each row is read as a JSON object would be, so well-known column names give fields. */
+import { type Key, keyOf } from '../../json/key.ts';
+import { JsonNode, type Scalar } from '../../json/node.ts';
+import { readRows, splitRow } from '../csv-rows.ts';
+import type { LogEvent } from '../event.ts';
+import type { Format, ParseContext } from '../format.ts';
+import { normalizeLevel } from '../level.ts';
+import { typed } from '../mapping/table.ts';
+import { parseTime } from '../time.ts';
+
+type ReadObject = (root: JsonNode, context: ParseContext) => { event: LogEvent };
+
+const DELIMITERS = [',', '\t', ';', '|'];
+const LINES_ABOVE_HEADER = 6;
+const SAMPLE_ROWS = 10;
+const NAME = /^[\p{L}_@#$%][^\n{}"=]{0,79}$/u;
+const MOST_WORDS_IN_NAME = 6;
+const TELLING_NAME = /^@?(?:time|timestamp|date|level|severity|message|msg)$/i;
+/** Three decimals could be thousands. */
+const DECIMAL_COMMA = /^-?(?:0|[1-9]\d*),(?!\d{3}$)\d+$/;
+
+/** Stands for the format in rules. Only a file's head can say what the columns are. */
+export const csv: Format = { name: 'csv' };
+
+/** The format of a file with these first lines, if they are a header and rows. `expected` lowers the proof needed. */
+export function csvFormatFor(lines: readonly string[], expected: boolean, readObject: ReadObject): Format | undefined {
+  for (let at = 0; at < Math.min(lines.length, LINES_ABOVE_HEADER); at++) {
+    const line = lines[at] as string;
+    const [header] = DELIMITERS.map((delimiter) => ({ delimiter, names: splitRow(line, delimiter) ?? [] }))
+      .filter(({ delimiter, names }) => isHeader(names, readRows(lines, at + 1, delimiter, SAMPLE_ROWS), expected))
+      .sort((one, other) => other.names.length - one.names.length);
+    if (header) return formatOf(line, header.names, header.delimiter, lines.slice(0, at), readObject);
+  }
+  return undefined;
+}
+
+function isHeader(cells: readonly string[], rows: readonly string[][], expected: boolean): boolean {
+  const names = cells.map((cell) => cell.trim()).filter((name) => name !== '');
+  if (names.length < 2) return false;
+  const matching = rows.filter((row) => row.length === cells.length);
+  if (expected)
+    return (
+      names.some((name) => NAME.test(name)) && !names.some(isTime) && matching.length * 2 >= Math.min(rows.length, 2)
+    );
+  const areNames = names.every((name) => NAME.test(name) && name.split(' ').length <= MOST_WORDS_IN_NAME);
+  if (!areNames || (names[0] === names[0]?.toUpperCase() && normalizeLevel(names[0] as string))) return false;
+  if (matching.length * 2 < rows.length || matching.some((row) => row[0] === cells[0] && row.join() !== cells.join()))
+    return false;
+  // Sentences have commas too, but a space after each.
+  const spaced = cells.some((cell) => cell.startsWith(' '));
+  const telling = names.filter((name) => TELLING_NAME.test(name)).length;
+  if (rows.length === 0 || spaced) return telling >= 2 || (names.length >= 3 && matching.some(hasValues));
+  return telling > 0 || names.length >= 3 || matching.some(hasValues);
+}
+
+function hasValues(row: readonly string[]): boolean {
+  return row.some((cell) => typeof typed(cell.trim()) === 'number' || isTime(cell));
+}
+
+function isTime(cell: string): boolean {
+  return parseTime(cell, { reference: 0 }) !== undefined;
+}
+
+function formatOf(header: string, names: string[], delimiter: string, above: string[], readObject: ReadObject): Format {
+  const keys = keysOf(names);
+  const emptyRow = new RegExp(`^(?:[${delimiter} ]|"")*$`);
+  return {
+    ...csv,
+    line: {
+      gate: /^/,
+      parse(text, context) {
+        const cells = splitRow(text, delimiter);
+        if (!cells || cells.length < 2) return undefined;
+        const root = new JsonNode('object');
+        for (const [index, cell] of cells.entries()) {
+          const value = cell.trim();
+          if (value !== '')
+            root.append(JsonNode.of(cellValue(value, delimiter), keys[index] ?? keyOf(`column_${index + 1}`)));
+        }
+        return readObject(root, context).event;
+      },
+    },
+    // A title above the header is part of it.
+    skips: (line) =>
+      line === header || above.includes(line) || (line.length <= header.length * 3 && emptyRow.test(line)),
+    createJoiner: () => ({
+      begin: (line) => line.includes('"') && !splitRow(line, delimiter),
+      judge: (line) => (splitRow(`"${line}`, delimiter) ? 'completes' : 'joins'),
+    }),
+  };
+}
+
+/** An empty name becomes `column_3`, and the second `id` becomes `id_2`. */
+function keysOf(names: readonly string[]): Key[] {
+  const counts = new Map<string, number>();
+  return names.map((cell, index) => {
+    const name = cell.trim() || `column_${index + 1}`;
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return keyOf(count === 1 ? name : `${name}_${count}`);
+  });
+}
+
+function cellValue(text: string, delimiter: string): Scalar {
+  return typed(delimiter === ';' && DECIMAL_COMMA.test(text) ? text.replace(',', '.') : text);
+}

@@ -1,0 +1,74 @@
+/** RFC 5424, and RFC 3164 as daemons write it to files: often without a priority, or with an ISO time. */
+import { LOG_LEVEL, TIMESTAMP } from '../core-fields.ts';
+import * as ecs from '../ecs-fields.ts';
+import type { LogEvent } from '../event.ts';
+import type { Format } from '../format.ts';
+import { normalizeLevel } from '../level.ts';
+import { Mapping, putIfUnset } from '../mapping/mapping.ts';
+import { Pattern, parseByPrefix } from '../mapping/pattern.ts';
+import { keep, typed } from '../mapping/table.ts';
+
+const MONTH_TIME = String.raw`[A-Z][a-z]{2} [ \d]?\d (?:\d{4} )?\d\d:\d\d:\d\d(?:\.\d{1,9})?`;
+const ISO_TIME = String.raw`\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[-+]\d\d:?\d\d)`;
+const OFFSET_TIME = String.raw`\d{4}-\d\d-\d\dT[\d:.]{8,18}[-+]\d\d:?\d\d`;
+/** Without a priority or a process id, a level or a capitalised word after the time is the start of a sentence. */
+const HOST = String.raw`(?:(?!(?:[A-Z][a-z]+|TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|debug|info|warn|error) )|(?=\S+ [^\s[]+\[\d+\]: ))[\w][\w.:-]{0,254}(?<!:)`;
+const TAG = String.raw`(?:(?:([^\s:[]{1,100}(?: \w{1,40})?)\[(\d{1,10})\](?::| (?=\())|([^\s:[]{1,100})(?::| (?=[\d.]+: ))) ?)`;
+const ELEMENTS = String.raw`(?:\[[^\s\]]{1,64}(?: [^\s=\]"]{1,64}="(?:[^"\\]|\\.){0,2000}"){0,64}\]){1,32}`;
+const ELEMENT_PART = /\[([^\s\]]+)| ([^\s=]+)="((?:[^"\\]|\\.)*)"/g;
+
+const PRIORITY = new Mapping(ecs.LOG_SYSLOG_SEVERITY_CODE, (event, value) => {
+  const priority = Number(value);
+  event.put(ecs.LOG_SYSLOG_FACILITY_CODE, priority >> 3);
+  event.put(ecs.LOG_SYSLOG_SEVERITY_CODE, priority & 7);
+  putIfUnset(event, LOG_LEVEL, normalizeLevel(priority & 7));
+  return true;
+});
+const BSD_COLUMNS = {
+  time: TIMESTAMP,
+  host: ecs.HOST_NAME,
+  process: ecs.PROCESS_NAME,
+  pid: ecs.PROCESS_PID,
+  tag: ecs.PROCESS_NAME,
+};
+
+const PREFIXES = [
+  new Pattern(String.raw`^<(\d{1,3})>1 (\S+) (\S+) (\S+) (\S+) (\S+)(?: (-|${ELEMENTS})(?= |$))?(?: +\uFEFF?|$)`, {
+    priority: PRIORITY,
+    time: TIMESTAMP,
+    host: ecs.HOST_NAME,
+    process: ecs.PROCESS_NAME,
+    procid: ecs.PROCESS_PID,
+    msgid: ecs.LOG_SYSLOG_MSGID,
+    elements: Mapping.keeping((event, value) => keepElements(event, String(value))),
+  }),
+  new Pattern(String.raw`^<(\d{1,3})>(?:(${MONTH_TIME}|${ISO_TIME}) (?:([\w.:-]{1,255})(?<!:) )?)?${TAG}?`, {
+    priority: PRIORITY,
+    ...BSD_COLUMNS,
+  }),
+  new Pattern(
+    String.raw`^(${MONTH_TIME}|${ISO_TIME}) (${HOST}) (?:${TAG}|(?=\[\w+\] \S+: |last message repeated))`,
+    BSD_COLUMNS,
+  ),
+];
+
+export const syslog: Format = {
+  name: 'syslog',
+  freeText: true,
+  line: {
+    gate: new RegExp(
+      String.raw`^(?:<(?:\d\d?|1\d\d)>(?! )|(?:${MONTH_TIME}|${OFFSET_TIME}) \w|${ISO_TIME} [\w.-]+ [^\s[]+\[\d+\]: )`,
+    ),
+    parse: (text, context) => parseByPrefix(PREFIXES, text, context),
+  },
+};
+
+/** `[origin ip="10.0.0.1"]` becomes `app.origin.ip`. */
+function keepElements(event: LogEvent, elements: string): boolean {
+  let element = '';
+  for (const [, id, name, value = ''] of elements.matchAll(ELEMENT_PART)) {
+    if (id !== undefined) element = id;
+    else keep(event, 'app', `${element}.${name}`, typed(value.replace(/\\(["\\\]])/g, '$1')));
+  }
+  return true;
+}

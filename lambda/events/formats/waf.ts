@@ -1,0 +1,67 @@
+import type { JsonNode } from '../../json/node.ts';
+import { MESSAGE, TIMESTAMP } from '../core-fields.ts';
+import * as ecs from '../ecs-fields.ts';
+import type { LogEvent } from '../event.ts';
+import type { Format, ParseContext } from '../format.ts';
+import { STATUS, VERSION } from '../mapping/http.ts';
+import { Mapping } from '../mapping/mapping.ts';
+import { Members } from '../mapping/members.ts';
+import { SOURCE } from '../mapping/network.ts';
+import { lowerCase, putOutcome, TRACE } from '../mapping/values.ts';
+
+const MEMBERS = new Members('aws.waf', {
+  timestamp: TIMESTAMP,
+  action: lowerCase(ecs.EVENT_ACTION),
+  terminatingRuleId: ecs.RULE_ID,
+  responseCodeSent: STATUS,
+  formatVersion: 'long',
+  webaclId: 'keyword',
+  terminatingRuleType: 'keyword',
+  httpSourceName: 'keyword',
+  httpSourceId: 'keyword',
+  ja3Fingerprint: 'keyword',
+  ja4Fingerprint: 'keyword',
+  'httpRequest.clientIp': SOURCE,
+  'httpRequest.country': ecs.SOURCE_GEO_COUNTRY_ISO_CODE,
+  'httpRequest.uri': ecs.URL_PATH,
+  'httpRequest.args': new Mapping(ecs.URL_QUERY, (event, value) => {
+    if (value !== '') event.set(ecs.URL_QUERY, value);
+    return true;
+  }),
+  'httpRequest.httpVersion': VERSION,
+  'httpRequest.httpMethod': ecs.HTTP_REQUEST_METHOD,
+  'httpRequest.requestId': ecs.HTTP_REQUEST_ID,
+  'httpRequest.scheme': ecs.URL_SCHEME,
+  'httpRequest.host': ecs.URL_DOMAIN,
+});
+const HEADERS = new Map([
+  ['host', new Mapping(ecs.URL_DOMAIN)],
+  ['user-agent', new Mapping(ecs.USER_AGENT_ORIGINAL)],
+  ['referer', new Mapping(ecs.HTTP_REQUEST_REFERRER)],
+  ['x-amzn-trace-id', TRACE],
+]);
+
+export const waf: Format = {
+  name: 'waf',
+  json: {
+    markers: [['webaclId'], ['httpRequest']],
+    parse(root, context) {
+      const event = MEMBERS.parse(root, context);
+      copyHeaders(event, root.get('httpRequest')?.get('headers'), context);
+      const action = event.get(ecs.EVENT_ACTION);
+      if (action === 'allow' || action === 'block') putOutcome(event, action === 'block');
+      const parts = [action, event.get(ecs.HTTP_REQUEST_METHOD), event.get(ecs.URL_PATH)];
+      event.put(MESSAGE, parts.filter((part) => part !== undefined).join(' '));
+      return event;
+    },
+  },
+};
+
+/** The list itself stays whole, as the record of what was sent. */
+function copyHeaders(event: LogEvent, headers: JsonNode | undefined, context: ParseContext): void {
+  for (let header = headers?.first; header; header = header.next) {
+    const mapping = HEADERS.get(String(header.get('name')?.value).toLowerCase());
+    const value = mapping && event.get(mapping.field) === undefined ? header.get('value')?.value : undefined;
+    if (value !== undefined) mapping?.store(event, value, context);
+  }
+}

@@ -1,0 +1,37 @@
+import type { JsonNode } from '../json/node.ts';
+import { parseJson } from '../json/parse.ts';
+import type { LogRecord } from '../records/record.ts';
+import { unwrapCri } from './containers/cri.ts';
+import type { Envelope } from './containers/envelope.ts';
+import { exportStampOf } from './containers/export-task.ts';
+import { unwrapJson } from './containers/json-envelope.ts';
+import type { SourceProfile } from './profile.ts';
+
+/** A record without what was put around the program's own text. */
+export interface Line {
+  readonly record: LogRecord;
+  text: string;
+  /** As it was read. */
+  original: string;
+  /** The text as JSON, if it has been parsed already. */
+  readonly root: JsonNode | undefined;
+  readonly envelope: Envelope | undefined;
+  /** The time that an export task put before it. */
+  readonly stamp: string | undefined;
+}
+
+export function unwrap(record: LogRecord, { exported, dockerFile, envelopes }: SourceProfile): Line {
+  const original = record.text;
+  const stamp = exported ? exportStampOf(original) : undefined;
+  const text = stamp ? original.slice(stamp.length + 1) : original;
+  const root = envelopes && text.charCodeAt(0) === 0x7b ? parseJson(text) : undefined;
+  const envelope = root ? unwrapJson(root, dockerFile) : envelopes ? unwrapCri(text) : undefined;
+  return {
+    record,
+    text: envelope ? envelope.text : text,
+    original,
+    root: envelope ? undefined : root,
+    envelope,
+    stamp,
+  };
+}

@@ -1,0 +1,103 @@
+/** Mappings for addresses and protocols, and the message of a connection. */
+import { MESSAGE } from '../core-fields.ts';
+import * as ecs from '../ecs-fields.ts';
+import type { LogEvent } from '../event.ts';
+import { convert, defineField, type Field, isIpAddress } from '../field.ts';
+import { Mapping, putIfPresent } from './mapping.ts';
+
+interface Side {
+  readonly ip: Field;
+  readonly address: Field;
+  readonly port: Field;
+}
+
+const FORWARDED_FOR = defineField('http.request.forwarded_for', 'keyword');
+const CLIENT: Side = { ip: ecs.SOURCE_IP, address: ecs.SOURCE_ADDRESS, port: ecs.SOURCE_PORT };
+const SERVER: Side = { ip: ecs.DESTINATION_IP, address: ecs.DESTINATION_ADDRESS, port: ecs.DESTINATION_PORT };
+const TLS_VERSION = /^(tls|ssl)[v ]?(\d)(?:\.?(\d))?$/i;
+// biome-ignore format: a table
+const TRANSPORTS: Readonly<Record<number, string>> = {
+  1: 'icmp', 2: 'igmp', 6: 'tcp', 17: 'udp', 41: 'ipv6', 47: 'gre', 50: 'esp', 51: 'ah', 58: 'ipv6-icmp', 132: 'sctp',
+};
+
+export const SOURCE: Mapping = address(CLIENT);
+export const DESTINATION: Mapping = address(SERVER);
+export const SOURCE_AND_PORT: Mapping = addressAndPort(CLIENT);
+export const DESTINATION_AND_PORT: Mapping = addressAndPort(SERVER);
+
+/** An `X-Forwarded-For` list, whose first address is the original client's. */
+export const FORWARDED: Mapping = new Mapping(FORWARDED_FOR, (event, value) => {
+  const addresses = String(value).replaceAll('%20', ' ');
+  event.put(FORWARDED_FOR, addresses);
+  putIfPresent(event, ecs.NETWORK_FORWARDED_IP, convert('ip', addresses.split(',', 1)[0]?.trim() ?? ''));
+  return true;
+});
+
+export const PROTOCOL_NUMBER: Mapping = new Mapping(ecs.NETWORK_IANA_NUMBER, (event, value) => {
+  const number = convert('long', value) as number | undefined;
+  if (number === undefined) return false;
+  event.put(ecs.NETWORK_IANA_NUMBER, String(value));
+  putIfPresent(event, ecs.NETWORK_TRANSPORT, TRANSPORTS[number]);
+  return true;
+});
+
+/** `TLSv1.2`, `tlsv12` and the like. */
+export const TLS: Mapping = new Mapping(ecs.TLS_VERSION, (event, value) => {
+  if (value === 'TLSv1.2' || value === 'TLSv1.3') return putTls(event, 'tls', value === 'TLSv1.2' ? '1.2' : '1.3');
+  const match = TLS_VERSION.exec(String(value));
+  return match !== null && putTls(event, (match[1] as string).toLowerCase(), `${match[2]}.${match[3] ?? 0}`);
+});
+
+/** Sets a message like `accept tcp 10.0.0.1:49152 -> 10.0.0.2:443`. */
+export function describeConnection(event: LogEvent, lead: string): LogEvent {
+  const from = describeSide(event, CLIENT);
+  const to = describeSide(event, SERVER);
+  const transport = event.get(ecs.NETWORK_TRANSPORT);
+  const start = transport === undefined ? lead : `${lead} ${transport}`;
+  event.put(MESSAGE, from === undefined && to === undefined ? start : `${start} ${from ?? '-'} -> ${to ?? '-'}`);
+  return event;
+}
+
+/** Sets a message like `A example.com NOERROR`. */
+export function describeQuery(event: LogEvent): LogEvent {
+  const parts = [ecs.DNS_QUESTION_TYPE, ecs.DNS_QUESTION_NAME, ecs.DNS_RESPONSE_CODE].map((field) => event.get(field));
+  event.put(MESSAGE, parts.filter((part) => part !== undefined).join(' '));
+  return event;
+}
+
+function describeSide(event: LogEvent, side: Side): string | undefined {
+  const host = (event.get(side.ip) ?? event.get(side.address)) as string | undefined;
+  const port = event.get(side.port);
+  if (host === undefined || port === undefined) return host;
+  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
+}
+
+function putTls(event: LogEvent, protocol: string, version: string): boolean {
+  event.put(ecs.TLS_VERSION_PROTOCOL, protocol);
+  event.put(ecs.TLS_VERSION, version);
+  return true;
+}
+
+function putHost(event: LogEvent, side: Side, host: string): void {
+  event.put(isIpAddress(host) ? side.ip : side.address, host);
+}
+
+function address(side: Side): Mapping {
+  return new Mapping(side.ip, (event, value) => {
+    if (typeof value === 'string') putHost(event, side, value);
+    return typeof value === 'string';
+  });
+}
+
+/** The port follows the last colon: load balancers write IPv6 addresses both with and without brackets. */
+function addressAndPort(side: Side): Mapping {
+  return new Mapping(side.ip, (event, value) => {
+    const text = String(value);
+    let colon = text.length - 1;
+    while (colon >= 0 && text.charCodeAt(colon) !== 0x3a) colon--;
+    if (colon > 0 && putIfPresent(event, side.port, convert('long', text.slice(colon + 1)))) {
+      putHost(event, side, text[0] === '[' ? text.slice(1, colon - 1) : text.slice(0, colon));
+    } else putHost(event, side, text);
+    return true;
+  });
+}

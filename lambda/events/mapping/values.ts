@@ -1,0 +1,73 @@
+/** Mappings for the values that many formats have: levels, durations, trace ids and lists. */
+import type { Scalar } from '../../json/node.ts';
+import { LOG_LEVEL } from '../core-fields.ts';
+import { EVENT_DURATION, EVENT_OUTCOME, TRACE_ID } from '../ecs-fields.ts';
+import type { LogEvent } from '../event.ts';
+import { convert, type Field } from '../field.ts';
+import { normalizeLevel } from '../level.ts';
+import { parseTime } from '../time.ts';
+import { Mapping } from './mapping.ts';
+
+export const NANOSECONDS = { ns: 1, us: 1e3, µs: 1e3, μs: 1e3, ms: 1e6, s: 1e9, m: 6e10, h: 3.6e12 } as const;
+type Unit = keyof typeof NANOSECONDS;
+
+const DURATION_WITH_UNITS = /^(?:\d{1,15}(?:\.\d{1,15})? ?(?:[nuµμm]?s|m|h)){1,3}$/;
+const DURATION_PART = /([\d.]+) ?([nuµμm]?s|m|h)/g;
+const XRAY_ROOT = /Root=([^;]+)/;
+
+export const LEVEL: Mapping = Mapping.translating(LOG_LEVEL, (value) =>
+  typeof value === 'boolean' ? undefined : normalizeLevel(value),
+);
+
+/** An id, or an X-Ray header. A header that holds more than the id is also kept. */
+export const TRACE: Mapping = new Mapping(TRACE_ID, (event, value) => {
+  if (typeof value !== 'string' || value === '') return false;
+  const isWholeHeader = value.includes(';');
+  if (isWholeHeader) event.put(TRACE_ID, XRAY_ROOT.exec(value)?.[1] ?? value);
+  else event.put(TRACE_ID, value.startsWith('Root=') ? value.slice('Root='.length) : value);
+  return !isWholeHeader;
+});
+
+/** Fills `event.duration` from text that names its unit, like `1m3.5s`, or from a number of `unit`. */
+export function duration(unit?: Unit): Mapping {
+  return Mapping.translating(EVENT_DURATION, (value) => {
+    const count = convert('double', value) as number | undefined;
+    const nanoseconds = count === undefined ? readUnits(value) : unit && count * NANOSECONDS[unit];
+    return nanoseconds !== undefined && nanoseconds >= 0 ? convert('long', Math.round(nanoseconds)) : undefined;
+  });
+}
+
+function readUnits(value: Scalar): number | undefined {
+  if (typeof value !== 'string' || !DURATION_WITH_UNITS.test(value)) return undefined;
+  let total = 0;
+  for (const [, count, unit] of value.matchAll(DURATION_PART)) total += Number(count) * NANOSECONDS[unit as Unit];
+  return total;
+}
+
+export function lowerCase(field: Field): Mapping {
+  return Mapping.translating(field, (value) => String(value).toLowerCase());
+}
+
+/** Refuses numbers and booleans, which under a name like `logger` are something else. */
+export function textOnly(field: Field): Mapping {
+  return Mapping.translating(field, (value) => (typeof value === 'string' ? value : undefined));
+}
+
+/** For several values in one column. */
+export function list(field: Field, separator: string): Mapping {
+  return new Mapping(field, (event, value) => {
+    const text = String(value);
+    if (text.includes(separator)) event.setAll(field, text.split(separator));
+    else event.set(field, text);
+    return true;
+  });
+}
+
+export function putOutcome(event: LogEvent, failed: boolean): void {
+  event.put(EVENT_OUTCOME, failed ? 'failure' : 'success');
+}
+
+/** For a time that names no zone and is in UTC whatever zone a rule gives. */
+export function utcTime(field: Field): Mapping {
+  return Mapping.translating(field, (value) => parseTime(String(value), { reference: 0 }));
+}

@@ -45,8 +45,10 @@ async function exchange<Body>(
     { method, path, querystring: query, ...(Buffer.isBuffer(body) ? { bulkBody: body as never } : { body }) },
     { requestTimeout: timeoutMs, headers: { ...request.headers, ...(authorization && { authorization }) } },
   );
-  const abort = (): void => pending.abort();
+  const abort = (): void => void pending.abort();
   signal?.addEventListener('abort', abort);
+  // The client's own time-out ends with the reply's headers, and starts again for each endpoint that it tries.
+  const stalled = setTimeout(abort, timeoutMs * (client.connectionPool.size + 1));
   try {
     const reply = await pending;
     return { status: reply.statusCode ?? 0, body: reply.body as Body };
@@ -57,6 +59,7 @@ async function exchange<Body>(
       error instanceof errors.DeserializationError ? 'the reply is not valid JSON' : (error as Error).message;
     throw new ClusterError(`${method} ${path} got no answer from the cluster: ${reason || (error as Error).name}`);
   } finally {
+    clearTimeout(stalled);
     signal?.removeEventListener('abort', abort);
   }
 }

@@ -112,7 +112,11 @@ export class Invocation implements JobServices {
       const { job, failure, safeUpTo, isComplete } = shipment;
       const unreadable = isComplete ? shipment.unreadable : this.stall(delivery, shipment);
       if (unreadable)
-        await job.park({ cause: unreadable.code, reason: unreadable.message, position: safeUpTo?.position });
+        await job.park({
+          cause: unreadable.code,
+          reason: unreadable.message,
+          position: (safeUpTo ?? job.from)?.position,
+        });
       else if (!isComplete) leftovers.push({ message: job.message, safeUpTo, failed: failure !== undefined });
       if (failure) this.noteFault(failure.cause, job.source);
     }
@@ -124,10 +128,9 @@ export class Invocation implements JobServices {
     delivery: Delivery,
     { job, failure, books, startedAt }: Shipment<MessageJob>,
   ): UnreadableError | undefined {
-    const isContinuation = job.message.type === 'object' && job.message.from !== undefined;
     const hadItsTime =
       startedAt !== undefined && startedAt - this.startedAt < (this.deadline.stopReadingAt - this.startedAt) / 10;
-    if (!isContinuation || !hadItsTime || failure || books.bytes > 0 || delivery.receiveCount < RECEIVES_BEFORE_STALLED)
+    if (!job.from || !hadItsTime || failure || books.bytes > 0 || delivery.receiveCount < RECEIVES_BEFORE_STALLED)
       return undefined;
     return new UnreadableError(
       'too_large',

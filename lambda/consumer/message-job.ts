@@ -1,7 +1,7 @@
 import type { Refusal } from '../bulk/batch.ts';
 import { collect } from '../bytes/chunks.ts';
 import { UnreadableError } from '../bytes/unreadable.ts';
-import type { ObjectMessage, PayloadMessage, PointerMessage, QueueMessage } from '../envelope/queue-message.ts';
+import type { Cursor, ObjectMessage, PayloadMessage, PointerMessage, QueueMessage } from '../envelope/queue-message.ts';
 import type { Job, ObjectInput, PayloadInput } from '../pipeline/job.ts';
 import { inflatePayload, MAX_PAYLOAD_BYTES } from '../records/cloudwatch-payload.ts';
 import { originInKey } from '../records/source.ts';
@@ -31,6 +31,11 @@ export class MessageJob implements Job {
     this.services = services;
     this.source = message.type === 'payload' ? 'queue' : `s3://${message.bucket}/${message.key}`;
     this.large = message.type === 'object' && (message.size ?? 0) > LARGE_OBJECT_BYTES;
+  }
+
+  /** Where an object is picked up, if not at its start. */
+  get from(): Cursor | undefined {
+    return this.message.type === 'object' ? this.message.from : undefined;
   }
 
   async open(): Promise<ObjectInput | PayloadInput> {

@@ -1,0 +1,91 @@
+import { gzipSync, zstdCompressSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { bytesInMemory } from '../../../lambda/bytes/chunks.ts';
+import { inflate, RATIO_FREE_BYTES } from '../../../lambda/bytes/inflate.ts';
+import { numberedLines } from '../../support/pipeline.ts';
+
+const SHORT = 'one\ntwo\n';
+const LONG = `${numberedLines(100_000).join('\n')}\n`;
+
+async function read(stored) {
+  const chunks = [];
+  try {
+    const content = await inflate(Buffer.isBuffer(stored) ? bytesInMemory(stored) : stored);
+    for await (const chunk of content.chunks) chunks.push(chunk);
+    return { text: Buffer.concat(chunks).toString() };
+  } catch (error) {
+    return { text: Buffer.concat(chunks).toString(), error };
+  }
+}
+
+const join = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
+const layered = (times, text) => (times === 0 ? text : gzipSync(layered(times - 1, text)));
+
+test.each([
+  ['plain text', () => Buffer.from(LONG), LONG],
+  ['no bytes', () => Buffer.alloc(0), ''],
+  ['gzip', () => gzipSync(LONG), LONG],
+  ['gzip of nothing', () => gzipSync(''), ''],
+  ['gzip members in a row', () => join(gzipSync(SHORT), gzipSync(LONG), gzipSync(SHORT)), SHORT + LONG + SHORT],
+  ['members inside another layer', () => gzipSync(join(gzipSync(SHORT), gzipSync(LONG))), SHORT + LONG],
+  ['gzip padded with zeros', () => join(gzipSync(LONG), Buffer.alloc(200_000)), LONG],
+  ['zstd frames in a row', () => join(zstdCompressSync(LONG), zstdCompressSync(SHORT)), LONG + SHORT],
+  ['gzip inside zstd', () => zstdCompressSync(gzipSync(LONG)), LONG],
+  ['four layers', () => layered(4, SHORT), SHORT],
+])('reads %s', async (_name, make, text) => {
+  const result = await read(make());
+  expect(result.error).toBeUndefined();
+  expect(result.text === text).toBe(true);
+});
+
+test.each([
+  ['short', SHORT],
+  ['long', LONG],
+])('damaged %s gzip gives all its text before it fails', async (_name, text) => {
+  const whole = gzipSync(text);
+  const badChecksum = join(whole.subarray(0, -8), 'xxxx', whole.subarray(-4));
+  const damaged = [whole.subarray(0, -3), badChecksum, join(whole, 'trailing words'), join(whole, '\0\0', whole)];
+  for (const bytes of damaged) {
+    const result = await read(bytes);
+    expect(result.error).toMatchObject({ code: 'corrupt' });
+    expect(text.startsWith(result.text)).toBe(true);
+    expect(result.text.length).toBe(text.length);
+  }
+});
+
+test.each([
+  ['gzip', gzipSync],
+  ['zstd', zstdCompressSync],
+])('%s that is cut in half gives its first part, then fails', async (_name, compress) => {
+  const whole = compress(LONG);
+  const { text, error } = await read(whole.subarray(0, whole.length >> 1));
+  expect(error).toMatchObject({ code: 'corrupt' });
+  expect(text.length).toBeGreaterThan(LONG.length / 4);
+  expect(LONG.startsWith(text)).toBe(true);
+});
+
+test('a download that breaks is not taken for a damaged object', async () => {
+  const whole = gzipSync(LONG);
+  const reset = new Error('socket hang up');
+  for (const length of [1, 100, 100_000]) {
+    const stored = {
+      size: whole.length,
+      async *read() {
+        yield whole.subarray(0, length);
+        throw reset;
+      },
+    };
+    expect((await read(stored)).error).toBe(reset);
+  }
+});
+
+test('a fifth layer is refused', async () => {
+  expect((await read(layered(5, SHORT))).error).toMatchObject({ code: 'too_large' });
+});
+
+test('a bomb is stopped early', async () => {
+  const member = gzipSync(Buffer.alloc(2 ** 24, 'a'));
+  const { text, error } = await read(gzipSync(join(...Array(600).fill(member))));
+  expect(error).toMatchObject({ code: 'too_large' });
+  expect(text.length).toBeLessThanOrEqual(2 * RATIO_FREE_BYTES);
+});

@@ -27,6 +27,7 @@ export function defineStacks(scope: Construct, input: ConfigInput): Stacks {
   const shared: LogSourceProps = {
     pipeline: { account, region, stackName: name },
     logGroups: input.logGroups,
+    polling: input.polling,
     // A key serves one region, so each source stack has its own.
     encryption: config.encryption.key ? { key: 'create' } : undefined,
   };

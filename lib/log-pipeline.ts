@@ -16,9 +16,11 @@ import { DeployedConfig } from './deployed-config.ts';
 import { Destination } from './destination.ts';
 import { USE_KEY } from './encryption.ts';
 import { allow } from './grants.ts';
+import { Housekeeper } from './housekeeper.ts';
 import { Journal } from './journal.ts';
 import { addLogGroupFeed } from './log-group-feed.ts';
 import { readerRoleName } from './log-source.ts';
+import { Poller } from './poller.ts';
 import { inputOf, type LogPipelineProps } from './props.ts';
 import { createSite } from './site.ts';
 import { LogTopic } from './topic.ts';
@@ -33,7 +35,9 @@ export class LogPipeline extends Construct {
   readonly store: IBucket;
   readonly subscriber: IFunction;
   readonly forwarder: IFunction;
+  readonly poller: IFunction;
   readonly consumer: IFunction;
+  readonly housekeeper: IFunction;
 
   constructor(scope: Construct, id: string, props: LogPipelineProps = {}) {
     super(scope, id);
@@ -53,9 +57,16 @@ export class LogPipeline extends Construct {
       logGroups: settings.logGroups,
       topicArn: topic.topic.topicArn,
     });
-    allow(forwarder.function, USE_KEY, [topic.key.keyArn]);
+    const poller = new Poller(this, 'Poller', {
+      site,
+      input,
+      logGroups: settings.logGroups,
+      topicArn: topic.topic.topicArn,
+      objects: { buckets: settings.buckets, queue: journal.queue },
+    });
+    for (const publisher of [forwarder, poller]) allow(publisher.function, USE_KEY, [topic.key.keyArn]);
     // A topic with no subscription would accept the first logs and discard them.
-    subscriber.node.addDependency(topic);
+    for (const feed of [subscriber, poller]) feed.node.addDependency(topic);
 
     const destination = new Destination(this, 'Destination', site, settings);
     const config = new DeployedConfig(this, 'Config', site, {
@@ -66,6 +77,7 @@ export class LogPipeline extends Construct {
       encryption: undefined,
     });
     const consumer = new Consumer(this, 'Consumer', { site, settings, config, journal, destination });
+    const housekeeper = new Housekeeper(this, 'Housekeeper', { site, config, destination });
 
     this.topic = topic.topic;
     this.queue = journal.queue;
@@ -73,7 +85,9 @@ export class LogPipeline extends Construct {
     this.store = site.store;
     this.subscriber = subscriber.function;
     this.forwarder = forwarder.function;
+    this.poller = poller.function;
     this.consumer = consumer.function;
+    this.housekeeper = housekeeper.function;
   }
 
   /** Lets the grantee publish to the topic, and use its key. */

@@ -13,6 +13,7 @@ import { acknowledge, allow, grantDecryptThrough, grantReadObjects } from './gra
 import { Journal } from './journal.ts';
 import { addLogGroupFeed } from './log-group-feed.ts';
 import { addOutputs } from './outputs.ts';
+import { Poller } from './poller.ts';
 import { inputOf, type SiteProps } from './props.ts';
 import { createSite, type Site, stackSuffix } from './site.ts';
 
@@ -36,6 +37,7 @@ export function readerRoleName(pipelineName: string, region: string): string {
 export class LogSource extends Construct {
   readonly subscriber: IFunction;
   readonly forwarder: IFunction;
+  readonly poller: IFunction;
   readonly #pipeline: PipelineAddress;
   readonly #site: Site;
 
@@ -52,9 +54,12 @@ export class LogSource extends Construct {
     const { account, region, stackName } = pipeline;
     const topicArn = stack.formatArn({ service: 'sns', account, region, resource: stackName });
     const { forwarder, subscriber } = addLogGroupFeed(this, { site, input: input.logGroups, logGroups, topicArn });
+    const poller = new Poller(this, 'Poller', { site, input, logGroups, topicArn });
     // The id of the topic's key is not known here.
     const topicKey = stack.formatArn({ service: 'kms', account, region, resource: 'key', resourceName: '*' });
-    allow(forwarder.function, USE_KEY, [topicKey], { StringLike: { 'kms:ViaService': 'sns.*.amazonaws.com' } });
+    for (const publisher of [forwarder, poller]) {
+      allow(publisher.function, USE_KEY, [topicKey], { StringLike: { 'kms:ViaService': 'sns.*.amazonaws.com' } });
+    }
 
     this.#sharePayloads();
     if (buckets.length > 0) this.#relayNotifications(buckets, forwarder);
@@ -62,20 +67,21 @@ export class LogSource extends Construct {
     if (readByRole.length > 0 && stack.account !== account) this.#addReaderRole(readByRole);
     this.subscriber = subscriber.function;
     this.forwarder = forwarder.function;
+    this.poller = poller.function;
     addOutputs(this, { TopicArn: topicArn });
   }
 
-  /** By tag, because the name of the consumer's role is not known here. */
-  get #consumer(): IPrincipal {
+  /** By tag, because the names of their roles are not known here. */
+  #pipelineFunctions(...names: string[]): IPrincipal {
     return new AccountPrincipal(this.#pipeline.account).withConditions({
-      StringEquals: { [`aws:PrincipalTag/${FUNCTION_TAG}`]: 'consumer' },
+      StringEquals: { [`aws:PrincipalTag/${FUNCTION_TAG}`]: names },
     });
   }
 
   #sharePayloads(): void {
     const { store, key } = this.#site;
     const toConsumer = (actions: string[], resource: string): PolicyStatement =>
-      new PolicyStatement({ principals: [this.#consumer], actions, resources: [resource] });
+      new PolicyStatement({ principals: [this.#pipelineFunctions('consumer')], actions, resources: [resource] });
     store.addToResourcePolicy(toConsumer(['s3:GetObject'], store.arnForObjects(`${STORE_PREFIX.payloads}*`)));
     store.addToResourcePolicy(toConsumer(['s3:ListBucket'], store.bucketArn));
     if (key) addToKeyPolicy(key, toConsumer(['kms:Decrypt'], '*'));
@@ -97,7 +103,7 @@ export class LogSource extends Construct {
   #addReaderRole(buckets: readonly BucketConfig[]): void {
     const role = new Role(this, 'Reader', {
       roleName: readerRoleName(this.#pipeline.stackName, Stack.of(this).region),
-      assumedBy: this.#consumer,
+      assumedBy: this.#pipelineFunctions('consumer', 'poller'),
     });
     for (const bucket of buckets) grantReadObjects(role, bucket.name, bucket);
     grantDecryptThrough(role, 's3');

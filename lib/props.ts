@@ -35,6 +35,8 @@ export interface SiteProps {
     Section<'logGroups'>,
     { include: LogGroupList; exclude: LogGroupList; sweepEvery: Duration }
   >;
+  /** @default every 5 minutes, for what is up to an hour late, and no log groups */
+  readonly polling?: Also<Section<'polling'>, { every: Duration; lateBy: Duration }>;
   /** @default no bucket is shipped */
   readonly buckets?: readonly BucketProps[];
   /** @default the functions run outside any VPC */

@@ -9,9 +9,9 @@ const bucket = z
     prefix: keyPart.optional().describe('Ship only keys that start with this.'),
     suffix: keyPart.optional().describe('Ship only keys that end with this.'),
     notify: z
-      .enum(['direct', 'sns', 'eventbridge', 'none'])
+      .enum(['direct', 'sns', 'eventbridge', 'poll', 'none'])
       .default('direct')
-      .describe('How new objects are announced. With none, the bucket can be read but is not wired up.'),
+      .describe('How new objects are found. With poll, the bucket is listed. With none, only a backfill reads it.'),
     topic: textLike(/^arn:[\w-]+:sns:[\w-]+:\d{12}:[\w-]+$/, 'use the ARN of a standard SNS topic')
       .optional()
       .describe('With notify: sns, a topic that already gets the notifications. The bucket is then left untouched.'),

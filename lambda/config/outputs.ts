@@ -9,6 +9,8 @@ export const STACK_OUTPUTS = {
   ConsumerRoleArn: 'The role to admit in the cluster and in bucket policies',
   ForwarderFunction: 'Passes CloudWatch Logs payloads to the topic',
   SubscriberFunction: 'Subscribes log groups',
+  PollerFunction: 'Catches up on new log groups, polls and backfills',
+  PollerRoleArn: 'The role that lists buckets, to admit in bucket policies',
   Endpoint: 'The cluster; several are separated by commas',
   DashboardsUrl: 'Where developers sign in',
   UserPoolId: 'The Cognito user pool of those who may sign in',

@@ -8,6 +8,7 @@ import { destinationSchema } from './destination.ts';
 import { checkLifecycles, indicesSchema, projectsSchema } from './indices.ts';
 import { logGroupsSchema } from './log-groups.ts';
 import { accountId, regionName, textLike } from './names.ts';
+import { pollingSchema } from './polling.ts';
 import { checkHashKey, redactionSchema, rulesSchema } from './rules.ts';
 
 export const configSchema = z
@@ -20,6 +21,7 @@ export const configSchema = z
     destination: destinationSchema.prefault({}),
     logGroups: logGroupsSchema.prefault({}),
     buckets: bucketsSchema.default([]),
+    polling: pollingSchema.prefault({}),
     sources: sourcesSchema.prefault({}).describe('Other accounts and regions that ship into this pipeline.'),
     consumer: consumerSchema.prefault({}),
     network: networkSchema.optional().describe('Runs the functions in a VPC.'),

@@ -42,7 +42,7 @@ export function topologyProblems(config: Config): ConfigProblem[] {
     seen.add(site);
   }
   for (const [index, bucket] of config.buckets.entries()) {
-    const needsStack = bucket.create || (bucket.notify !== 'none' && !bucket.topic);
+    const needsStack = bucket.create || (!['poll', 'none'].includes(bucket.notify) && !bucket.topic);
     if (!needsStack || isAt(config, bucket, config) || hasSourceStack(config, bucket)) continue;
     const message =
       "no stack is in this bucket's account and region: list them under sources.accounts, set the top-level account " +

@@ -3,6 +3,8 @@ import { Logger } from '@aws-lambda-powertools/logger';
 import type { Context } from 'aws-lambda';
 import { cloudWatchLogs } from '../aws/cloudwatch-logs.ts';
 import { readJsonObject, writeJsonObject } from '../aws/json-object.ts';
+import { s3Store } from '../aws/s3-store.ts';
+import { requestCatchUp } from '../backfill/catch-up.ts';
 import { deployedConfig } from '../config/deployed.ts';
 import { resourceFromEnvironment } from '../config/environment.ts';
 import { answer, type ResourceEvent, type ResourceResult } from '../setup/custom-resource.ts';
@@ -73,6 +75,8 @@ async function connect(): Promise<NonNullable<typeof connected>> {
     selection: filterSelection(logGroups),
     filterName: filterNameOf(resourceFromEnvironment('LOGFERRY_STACK_NAME')),
     forwarderArn,
+    requestCatchUp: (group) =>
+      requestCatchUp(s3Store(resourceFromEnvironment('LOGFERRY_STORE_BUCKET')), group, clock.now()),
     onChange: async ({ name }, change) => log.info(`filter ${change}`, { logGroup: name }),
   };
   connected = { subscriber, log, sweepEvery: logGroups.sweepEvery };

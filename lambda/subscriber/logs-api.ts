@@ -38,33 +38,36 @@ const LISTING_GAP_MS = 110;
 const CALL_GAP_MS = 220;
 const MOST_TRIES = 5;
 
-/** Spaces each kind of call within its quota, and slows down when other callers use it up. */
-export function paced(api: LogsApi, clock: Clock): LogsApi {
-  function pace<Input extends unknown[], Output>(
-    gapMs: number,
-    call: (...input: Input) => Promise<Output>,
-  ): (...input: Input) => Promise<Output> {
-    let nextTurn = 0;
-    return async (...input) => {
-      for (let tries = 1; ; tries++) {
-        const now = clock.now();
-        const turn = Math.max(now, nextTurn);
-        nextTurn = turn + gapMs;
-        if (turn > now) await clock.sleep(turn - now);
-        try {
-          return await call(...input);
-        } catch (error) {
-          if ((error as Error).name !== 'ThrottlingException' || tries === MOST_TRIES) throw error;
-          nextTurn = Math.max(nextTurn, clock.now() + gapMs * 2 ** tries);
-        }
+/** Spaces calls within a quota, and slows down when other callers use it up. */
+export function pace<Input extends unknown[], Output>(
+  clock: Clock,
+  gapMs: number,
+  call: (...input: Input) => Promise<Output>,
+): (...input: Input) => Promise<Output> {
+  let nextTurn = 0;
+  return async (...input) => {
+    for (let tries = 1; ; tries++) {
+      const now = clock.now();
+      const turn = Math.max(now, nextTurn);
+      nextTurn = turn + gapMs;
+      if (turn > now) await clock.sleep(turn - now);
+      try {
+        return await call(...input);
+      } catch (error) {
+        if ((error as Error).name !== 'ThrottlingException' || tries === MOST_TRIES) throw error;
+        nextTurn = Math.max(nextTurn, clock.now() + gapMs * 2 ** tries);
       }
-    };
-  }
+    }
+  };
+}
+
+/** Each kind of call has a quota of its own. */
+export function paced(api: LogsApi, clock: Clock): LogsApi {
   return {
-    listGroups: pace(LISTING_GAP_MS, api.listGroups),
-    listFilters: pace(CALL_GAP_MS, api.listFilters),
-    listTags: pace(CALL_GAP_MS, api.listTags),
-    putFilter: pace(CALL_GAP_MS, api.putFilter),
-    deleteFilter: pace(CALL_GAP_MS, api.deleteFilter),
+    listGroups: pace(clock, LISTING_GAP_MS, api.listGroups),
+    listFilters: pace(clock, CALL_GAP_MS, api.listFilters),
+    listTags: pace(clock, CALL_GAP_MS, api.listTags),
+    putFilter: pace(clock, CALL_GAP_MS, api.putFilter),
+    deleteFilter: pace(clock, CALL_GAP_MS, api.deleteFilter),
   };
 }

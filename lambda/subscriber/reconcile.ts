@@ -8,7 +8,9 @@ export interface Subscriber {
   readonly selection: Selection;
   readonly filterName: string;
   readonly forwarderArn: string;
-  /** Called once the filter is in place or gone. What a group logged before it was `added` has not been sent. */
+  /** Has what the group logged so far sent. Called before its filter is added. */
+  requestCatchUp(group: LogGroup): Promise<void>;
+  /** Called once the filter is in place or gone. */
   onChange(group: LogGroup, change: 'added' | 'updated' | 'removed'): Promise<void>;
 }
 
@@ -43,6 +45,7 @@ export async function reconcile(subscriber: Subscriber, group: LogGroup): Promis
     return verdict(unwanted);
   }
   if (own?.destinationArn === forwarderArn && own.pattern === selection.filterPattern) return verdict('subscribed');
+  if (!own) await subscriber.requestCatchUp(group);
   try {
     await logs.putFilter(group.name, {
       name: filterName,

@@ -48,8 +48,9 @@ export async function runExample(config: Config, rules: RuleSet, rule: Rule, exa
 /** What the example leaves out is made from the rule's first glob: `*` becomes `example`, and `{team}` becomes `team`. */
 function sourceFor({ match }: Rule, { source }: Example): Omit<Source, 'identity'> {
   const madeUp = SOURCE_ATTRIBUTES.flatMap((attribute) => {
-    const glob = match[attribute]?.find((test): test is string => typeof test === 'string');
-    return glob ? [[attribute, new Template(glob.replace(/\*+/g, 'example')).fill((name) => name)]] : [];
+    const glob = match[attribute]?.find((test) => typeof test === 'string');
+    if (typeof glob !== 'string') return [];
+    return [[attribute, new Template(glob.replace(/\*+/g, 'example')).fill((name) => name)]];
   });
   return { ...Object.fromEntries(madeUp), ...source };
 }

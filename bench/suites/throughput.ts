@@ -34,18 +34,21 @@ export async function compare(workload: Workload, settings: Settings, events: nu
   const input = inputFor(workload, settings, events);
   const terms = { title: name, warmUp: warmUpFor(workload, settings, events) };
   const plain = { logferry: { side: consumer(), input }, baseline: { side: baseline(workload.format), input } };
-  if (workload !== WITH_RULES) return { name, ...(await contest(settings, terms, plain)) };
-  const logferry = { side: consumer(idleRules(200)), input };
-  return { name, ...(await contest(settings, terms, { ...plain, logferry, withoutRules: plain.logferry })) };
+  const withRules = { ...plain, logferry: { side: consumer(idleRules(200)), input }, withoutRules: plain.logferry };
+  const results = await contest(settings, terms, workload === WITH_RULES ? withRules : plain);
+
+  // Lines that are passed on as plain text would make a fine ratio.
+  const dataset = /"(?:event\.)?dataset":"([^"]*)"/.exec(results.logferry.last.received.example)?.[1];
+  if (dataset !== workload.format) throw new Error(`the consumer read ${name} as ${dataset}, not ${workload.format}`);
+  return { name, ...results };
 }
 
 export function tabulate(comparisons: readonly Comparison[]): Pick<Report, 'rows' | 'targets'> {
   const rows = comparisons.map((comparison) => {
     const { name, logferry, baseline } = comparison;
-    const { example, bytes, documents } = logferry.last.received;
+    const { bytes, documents } = logferry.last.received;
     return {
       workload: name,
-      'read as': /"(?:event\.)?dataset":"([^"]*)"/.exec(example)?.[1] ?? '',
       logferry: logferry.perCpuSecond,
       baseline: baseline.perCpuSecond,
       ratio: ratio(comparison),

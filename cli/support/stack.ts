@@ -19,7 +19,7 @@ export interface DeployedStack {
 }
 
 export function stackOption(): Option {
-  return new Option('-s, --stack <name>', "the deployed stack, by name or ARN (default: the config's name)").env(
+  return new Option('--stack <name>', "the deployed stack, by name or ARN (default: the config's name)").env(
     'LOGFERRY_STACK',
   );
 }

@@ -91,13 +91,14 @@ async function advanceBucket(
 }
 
 async function advanceGroups(poller: Poller, globs: string[], backfill: Backfill, shift: Shift): Promise<boolean> {
-  if (!(await findGroups(poller, globs, backfill, shift))) return false;
+  const areAllFound = await findGroups(poller, globs, backfill, shift);
   const { progress, logGroups } = backfill;
+  progress.groups = { found: logGroups.length, finished: progress.groups?.finished ?? 0 };
+  if (!areAllFound) return false;
   if (logGroups.length === 0) {
     throw new Error(`no log group in ${poller.account}, ${poller.region} matches ${globs.join(' or ')}`);
   }
   const selection = compileSelection({ ...poller.config.logGroups, include: globs });
-  progress.groups ??= { found: logGroups.length, finished: 0 };
   for (const logGroup of logGroups.slice(progress.groups.finished)) {
     progress.at = logGroup;
     const read = backfill.read ?? { since: progress.since, until: progress.until };
@@ -115,7 +116,7 @@ async function findGroups(poller: Poller, globs: string[], backfill: Backfill, s
   // Excluded groups are found too, to be reported as skipped.
   const { admitsName } = compileSelection({ ...poller.config.logGroups, include: globs, exclude: [] });
   while (backfill.listed < globs.length) {
-    const prefix = globs[backfill.listed]?.split(/[*?]/, 1)[0] || undefined;
+    const prefix = globs[backfill.listed]?.split('*', 1)[0] || undefined;
     const { groups, nextToken } = await poller.logs.listGroups({ prefix, nextToken: backfill.listFrom });
     backfill.logGroups = [...new Set([...backfill.logGroups, ...groups.map(({ name }) => name).filter(admitsName)])];
     backfill.listFrom = nextToken;

@@ -62,6 +62,13 @@ export class Rig extends Cloud {
     return this.#run(this.clock.now() + ms, timeoutMs);
   }
 
+  /** Moves the clock on to when a function next has work, or to `end`. Returns by how much: infinite if to neither. */
+  skipIdleTime(end = Infinity): number {
+    const ms = Math.min(this.lambda.waitMs, end - this.clock.now());
+    if (ms > 0 && ms < Infinity) this.clock.skip(ms);
+    return ms;
+  }
+
   /** For a test that expects problems: they no longer fail it. */
   takeProblems(): string[] {
     const problems = [...this.problems];
@@ -81,9 +88,7 @@ export class Rig extends Cloud {
   async #run(end: number, timeoutMs: number | undefined): Promise<void> {
     const step = (): boolean => {
       this.assertNoProblems();
-      const ms = Math.min(this.lambda.waitMs, end - this.clock.now());
-      if (ms > 0 && ms < Infinity) this.clock.skip(ms);
-      return ms === Infinity || this.clock.now() >= end;
+      return this.skipIdleTime(end) === Infinity || this.clock.now() >= end;
     };
     await until(() => `the functions to finish. Their last output:\n${this.#lastOutput()}`, step, {
       timeoutMs,

@@ -138,12 +138,7 @@ function filterEvents(input: Sdk.FilterLogEventsRequest, group: LogGroup): objec
     bytes += event.message.length;
   }
   return {
-    events: page.map(({ id, stream, timestamp, message }) => ({
-      eventId: id,
-      logStreamName: stream,
-      timestamp,
-      message,
-    })),
+    events: page.map(({ id, stream, ...event }) => ({ ...event, eventId: id, logStreamName: stream })),
     nextToken: page.length < found.length ? page.at(-1)?.id : undefined,
   };
 }

@@ -16,6 +16,7 @@ export interface LogEvent {
   readonly timestamp: number;
   readonly message: string;
   readonly stream: string;
+  readonly ingestionTime: number;
 }
 
 export interface SubscriptionFilter {
@@ -93,7 +94,14 @@ export class Logs {
   /** Stores the lines, and delivers them to the group's subscribers at once. */
   write(name: string, stream: string, messages: readonly string[], timestamp = this.#cloud.clock.now()): void {
     const group = this.group(name);
-    const events = messages.map((message) => ({ id: this.#nextId(timestamp), timestamp, message, stream }));
+    const ingestionTime = this.#cloud.clock.now();
+    const events = messages.map((message) => ({
+      id: this.#nextId(timestamp),
+      timestamp,
+      message,
+      stream,
+      ingestionTime,
+    }));
     for (const event of events) group.events.push(event);
     const policy = this.#accountPolicy;
     const byPolicy = policy && group.logClass === 'STANDARD' && !policy.excluded.includes(name) ? [policy] : [];

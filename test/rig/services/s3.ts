@@ -68,7 +68,13 @@ export class S3 {
     const query = new URLSearchParams(search);
     if (!s3Store.hasBucket(bucket)) throw new AwsError('NoSuchBucket', `There is no bucket ${bucket}`, 404);
     if (query.has('notification')) return this.#serveNotifications(call, bucket);
-    this.#authorize(call, bucket, decodeURIComponent(path), query);
+    const key = decodeURIComponent(path);
+    this.#authorize(call, bucket, key, query);
+    const [wanted, etag] = [request.headers['if-match'], s3Store.peekObject(bucket, key)?.etag];
+    // fauxqs honours this header on every request but a delete.
+    if (request.method === 'DELETE' && wanted && etag && wanted.replaceAll('"', '') !== etag.slice(1, -1)) {
+      throw new AwsError('PreconditionFailed', 'The object has changed', 412);
+    }
     app.routing(request, response);
   }
 

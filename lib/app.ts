@@ -1,4 +1,4 @@
-import { Stack } from 'aws-cdk-lib';
+import { Aws, CfnRule, Fn, Stack } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
 import { parseConfig } from '../lambda/config/load.ts';
 import type { ConfigInput } from '../lambda/config/schema.ts';
@@ -45,6 +45,14 @@ export function defineStacks(scope: Construct, input: ConfigInput): Stacks {
   if (config.sources.organization) {
     const anywhere = new Stack(scope, stackName, { description });
     new LogSource(anywhere, 'Source', shared);
+    const isBesidePipeline = Fn.conditionAnd(
+      Fn.conditionEquals(Aws.ACCOUNT_ID, account),
+      Fn.conditionEquals(Aws.REGION, region),
+    );
+    new CfnRule(anywhere, 'NotBesideThePipeline').addAssertion(
+      Fn.conditionNot(isBesidePipeline),
+      "The pipeline's stack already ships this account and region.",
+    );
     sources.push(anywhere);
   }
   return { pipeline, sources };

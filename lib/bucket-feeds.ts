@@ -36,30 +36,23 @@ export class BucketFeeds extends Construct {
     for (const name of names) this.#feed(name, names.length <= MOST_BUCKET_POLICIES);
   }
 
+  /** Every route is open to every bucket, so that no notification is denied while a bucket changes its route. */
   #admitSenders(): void {
     const { buckets, journal, topic } = this.#props;
     const stack = Stack.of(this);
-    const arnsOf = (toTopic: boolean): string[] =>
-      distinct(
-        buckets
-          .filter((bucket) => needsNotificationRule(bucket) && this.#goesToTopic(bucket) === toTopic)
-          .map(({ name }) => bucketArn(name)),
-      );
-    if (arnsOf(false).length > 0) journal.admit('s3', arnsOf(false));
-    if (buckets.some(({ notify }) => notify === 'eventbridge')) {
-      journal.admit('events', [stack.formatArn({ service: 'events', resource: 'rule', resourceName: '*' })]);
-    }
-    if (!topic || arnsOf(true).length === 0) return;
+    const wired = buckets.filter((bucket) => needsNotificationRule(bucket) || bucket.notify === 'eventbridge');
+    const arns = distinct(wired.map(({ name }) => bucketArn(name)));
+    if (arns.length === 0) return;
+    journal.admit('s3', arns);
+    journal.admit('events', [stack.formatArn({ service: 'events', resource: 'rule', resourceName: '*' })]);
+    if (!topic) return;
     admitServiceToKey(topic.key, 's3', stack.account);
     topic.topic.addToResourcePolicy(
       new PolicyStatement({
         principals: [new ServicePrincipal('s3.amazonaws.com')],
         actions: ['sns:Publish'],
         resources: [topic.topic.topicArn],
-        conditions: {
-          ArnLike: { 'aws:SourceArn': arnsOf(true) },
-          StringEquals: { 'aws:SourceAccount': stack.account },
-        },
+        conditions: { ArnLike: { 'aws:SourceArn': arns }, StringEquals: { 'aws:SourceAccount': stack.account } },
       }),
     );
   }
@@ -91,7 +84,7 @@ export class BucketFeeds extends Construct {
     const wanted: WantedNotifications = {
       eventBridge: byEvent.length > 0,
       rules: entries.filter(needsNotificationRule).map((entry) => ({
-        target: topic && this.#goesToTopic(entry) ? topic.topic.topicArn : journal.queue.queueArn,
+        target: topic && entry.notify === 'sns' ? topic.topic.topicArn : journal.queue.queueArn,
         prefix: entry.prefix,
         suffix: entry.suffix,
       })),
@@ -131,10 +124,6 @@ export class BucketFeeds extends Construct {
     rule.node.addDependency(queue, undeliveredQueue);
   }
 
-  #goesToTopic({ notify }: BucketConfig): boolean {
-    return notify === 'sns' && this.#props.topic !== undefined;
-  }
-
   /** Depends on the name alone, so that reordering the config replaces nothing. */
   #idOf(name: string): string {
     const resolved = JSON.stringify(Stack.of(this).resolve(name));
@@ -142,7 +131,7 @@ export class BucketFeeds extends Construct {
   }
 }
 
-/** Accounts differ on whether EventBridge encodes keys, so both spellings match. */
+/** Whether EventBridge encodes keys is not documented, so both spellings match. */
 function keyPatterns({ prefix = '', suffix = '' }: BucketConfig): object[] {
   const pattern = (start: string, end: string): object => {
     if (start && end) return { wildcard: `${start}*${end}`.replaceAll('\\', '\\\\') };

@@ -1,20 +1,26 @@
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const HANDLERS = fileURLToPath(new URL('../lambda/handlers', import.meta.url));
-/** An installed package has its bundles here, one folder for each handler, and needs no esbuild. */
-const PREBUILT = fileURLToPath(new URL('../bundles', import.meta.url));
-const built = new Map<string, string>();
+/** Some dependencies are CommonJS, and call `require` for Node's own modules. */
+const DEFINE_REQUIRE =
+  "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);";
 
 /** Bundles `lambda/handlers/<name>.ts`, or the file at a path, into `directory`. Returns the path of `index.mjs`. */
 export function bundleHandler(handler: string, directory: string): string {
-  const esbuild = createRequire(import.meta.url)('esbuild') as typeof import('esbuild');
-  esbuild.buildSync({
-    entryPoints: { index: handler.endsWith('.ts') ? handler : join(HANDLERS, `${handler}.ts`) },
-    outdir: directory,
+  build(handler, directory);
+  return join(directory, 'index.mjs');
+}
+
+/** Does the same, and returns the files that the result depends on. */
+export function build(handler: string, directory: string): string[] {
+  // Loaded only here, since an installed package has prebuilt bundles and no esbuild.
+  const require = createRequire(import.meta.url);
+  const { metafile } = (require('esbuild') as typeof import('esbuild')).buildSync({
+    absWorkingDir: HANDLERS,
+    entryPoints: { index: handler.endsWith('.ts') ? resolve(handler) : `./${handler}.ts` },
+    outdir: resolve(directory),
     outExtension: { '.js': '.mjs' },
     bundle: true,
     // Code behind an `import()` stays in its own file, so a cold start parses only what it uses.
@@ -25,27 +31,10 @@ export function bundleHandler(handler: string, directory: string): string {
     mainFields: ['module', 'main'],
     minifyWhitespace: true,
     minifySyntax: true,
-    banner: {
-      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-    },
+    banner: { js: DEFINE_REQUIRE },
+    metafile: true,
     logLevel: 'error',
   });
-  return join(directory, 'index.mjs');
-}
-
-/** The folder with a handler's code: the prebuilt one, or one that is built once for all stacks of this process. */
-export function handlerDirectory(handler: string): string {
-  if (existsSync(join(PREBUILT, handler))) return join(PREBUILT, handler);
-  let directory = built.get(handler);
-  if (!directory) {
-    if (built.size === 0) process.once('exit', removeBuilt);
-    directory = mkdtempSync(join(tmpdir(), 'logferry-bundle-'));
-    bundleHandler(handler, directory);
-    built.set(handler, directory);
-  }
-  return directory;
-}
-
-function removeBuilt(): void {
-  for (const directory of built.values()) rmSync(directory, { recursive: true, force: true });
+  const sources = Object.keys(metafile.inputs).map((input) => resolve(HANDLERS, input));
+  return [...sources, fileURLToPath(import.meta.url), require.resolve('esbuild')];
 }

@@ -31,7 +31,7 @@ export class LogDomain extends Construct {
     const domainName = `logferry-${stackSuffix(this)}`;
     const administrator = site.setup.role?.roleArn ?? '';
     this.arn = stack.formatArn({ service: 'es', resource: 'domain', resourceName: domainName });
-    const signIn = new SignIn(this, 'SignIn', { domainArn: this.arn, developers: settings.developers });
+    const signIn = new SignIn(this, 'SignIn', { developers: settings.developers });
     this.#members = { reader: [...settings.readers], writer: [], manager: [] };
 
     const { network } = site.functions;

@@ -47,12 +47,12 @@ export class Forwarder extends Construct {
     // Lambda checks a failure destination against the whole bucket, so the rest is taken away again.
     allow(this.function, ['s3:PutObject'], [store.arnForObjects('*')]);
     allow(this.function, ['s3:ListBucket'], [store.bucketArn]);
-    const { config: values, parked, subscriber, poller } = STORE_PREFIX;
+    const { payloads, failedInvocations, ...ofOthers } = STORE_PREFIX;
     this.function.addToRolePolicy(
       new PolicyStatement({
         effect: Effect.DENY,
         actions: ['s3:PutObject'],
-        resources: [values, parked, subscriber, poller].map((prefix) => store.arnForObjects(`${prefix}*`)),
+        resources: Object.values(ofOthers).map((prefix) => store.arnForObjects(`${prefix}*`)),
       }),
     );
     if (key) allow(this.function, USE_KEY, [key.keyArn]);

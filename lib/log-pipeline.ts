@@ -10,6 +10,7 @@ import type { BucketConfig } from '../lambda/config/buckets.ts';
 import { parseConfig } from '../lambda/config/load.ts';
 import type { Config } from '../lambda/config/schema.ts';
 import { hasSourceStack } from '../lambda/config/topology.ts';
+import { Alerts } from './alerts.ts';
 import { BucketFeeds } from './bucket-feeds.ts';
 import { Consumer, visibilityTimeoutOf } from './consumer.ts';
 import { DeployedConfig } from './deployed-config.ts';
@@ -38,6 +39,8 @@ export class LogPipeline extends Construct {
   readonly poller: IFunction;
   readonly consumer: IFunction;
   readonly housekeeper: IFunction;
+  /** Only if the config has alerts. */
+  readonly alerts: IFunction | undefined;
 
   constructor(scope: Construct, id: string, props: LogPipelineProps = {}) {
     super(scope, id);
@@ -78,6 +81,16 @@ export class LogPipeline extends Construct {
     });
     const consumer = new Consumer(this, 'Consumer', { site, settings, config, journal, destination });
     const housekeeper = new Housekeeper(this, 'Housekeeper', { site, config, destination });
+    const { alerts } = settings;
+    if (alerts.length > 0) {
+      this.alerts = new Alerts(this, 'Alerts', {
+        site,
+        config,
+        destination,
+        alerts,
+        consumer: consumer.function,
+      }).function;
+    }
 
     this.topic = topic.topic;
     this.queue = journal.queue;

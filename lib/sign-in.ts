@@ -7,7 +7,7 @@ import {
   Mfa,
   UserPool,
 } from 'aws-cdk-lib/aws-cognito';
-import { ManagedPolicy, Role, ServicePrincipal, WebIdentityPrincipal } from 'aws-cdk-lib/aws-iam';
+import { CompositePrincipal, ManagedPolicy, Role, ServicePrincipal, WebIdentityPrincipal } from 'aws-cdk-lib/aws-iam';
 import type { CfnDomain } from 'aws-cdk-lib/aws-opensearchservice';
 import { Construct } from 'constructs';
 import { acknowledge } from './grants.ts';
@@ -15,7 +15,6 @@ import { addOutputs } from './outputs.ts';
 import { stackSuffix } from './site.ts';
 
 export interface SignInProps {
-  readonly domainArn: string;
   /** Email addresses. */
   readonly developers: readonly string[];
 }
@@ -25,7 +24,7 @@ export class SignIn extends Construct {
   readonly cognitoOptions: CfnDomain.CognitoOptionsProperty;
   readonly developerRoleArn: string;
 
-  constructor(scope: Construct, id: string, { domainArn, developers }: SignInProps) {
+  constructor(scope: Construct, id: string, { developers }: SignInProps) {
     super(scope, id);
     const { account } = Stack.of(this);
     const kept = new Construct(this, 'Pools');
@@ -62,9 +61,14 @@ export class SignIn extends Construct {
       roles: { authenticated: developer.roleArn },
     });
     const service = new Role(kept, 'Service', {
-      assumedBy: new ServicePrincipal('opensearchservice.amazonaws.com', {
-        conditions: { StringEquals: { 'aws:SourceAccount': account }, ArnLike: { 'aws:SourceArn': domainArn } },
-      }),
+      // The service has gone by both names.
+      assumedBy: new CompositePrincipal(
+        ...['opensearchservice', 'es'].map((name) =>
+          new ServicePrincipal(`${name}.amazonaws.com`).withConditions({
+            StringEquals: { 'aws:SourceAccount': account },
+          }),
+        ),
+      ),
       managedPolicies: [ManagedPolicy.fromAwsManagedPolicyName('AmazonOpenSearchServiceCognitoAccess')],
     });
     acknowledge(service, 'IAM4', 'This is the policy that OpenSearch Service prescribes for setting up Cognito.');

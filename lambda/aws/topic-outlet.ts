@@ -3,11 +3,7 @@ import type { Outlet } from '../forwarder/publish.ts';
 
 /** The topic may be in another account and region than the caller and its store. */
 export function topicOutlet(topicArn: string, storeBucket: string): Outlet {
-  const sns = new SNSClient({
-    region: topicArn.split(':')[3],
-    maxAttempts: 5,
-    requestHandler: { connectionTimeout: 3000, requestTimeout: 10_000, throwOnRequestTimeout: true },
-  });
+  const sns = snsClientFor(topicArn);
   return {
     storeBucket,
     async publish(body, tenant) {
@@ -18,4 +14,12 @@ export function topicOutlet(topicArn: string, storeBucket: string): Outlet {
       await writeObject(storeBucket, key, bytes, 'application/gzip');
     },
   };
+}
+
+export function snsClientFor(topicArn: string): SNSClient {
+  return new SNSClient({
+    region: topicArn.split(':')[3],
+    maxAttempts: 5,
+    requestHandler: { connectionTimeout: 3000, requestTimeout: 10_000, throwOnRequestTimeout: true },
+  });
 }

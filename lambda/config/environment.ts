@@ -4,6 +4,7 @@ export type ResourceVariable =
   | 'LOGFERRY_TOPIC_ARN'
   | 'LOGFERRY_QUEUE_URL'
   | 'LOGFERRY_FORWARDER_ARN'
+  | 'LOGFERRY_ALERTS_FUNCTION'
   /** The pipeline's own bucket: oversized payloads, parked records and failed invocations. */
   | 'LOGFERRY_STORE_BUCKET'
   /** The settings as JSON, in a layer. */

@@ -4,6 +4,7 @@ export const STORE_PREFIX = {
   payloads: 'payloads/',
   parked: 'parked/',
   subscriber: 'subscriber/',
+  alerts: 'alerts/',
   poller: 'poller/',
   /** Lambda chooses this one, for invocations of the forwarder that failed for good. */
   failedInvocations: 'aws/lambda/async/',

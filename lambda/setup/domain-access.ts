@@ -54,10 +54,6 @@ export async function grantDomainAccess(cluster: Cluster, access: DomainAccess):
   const roles = {
     ...securityRoles(indexPrefix),
     developer: {
-      cluster_permissions: ['cluster_composite_ops'],
-      index_permissions: [
-        { index_patterns: ['.kibana*', '.opensearch_dashboards*'], allowed_actions: ['read', 'index', 'delete'] },
-      ],
       tenant_permissions: [{ tenant_patterns: ['global_tenant'], allowed_actions: ['kibana_all_write'] }],
     },
     administrator: {

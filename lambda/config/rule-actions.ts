@@ -87,6 +87,10 @@ const share = z.union(
       .string()
       .regex(/^(?:100|\d\d?(?:\.\d+)?) ?%$/, SHARE)
       .transform((percentage) => Number.parseFloat(percentage) / 100),
+    z
+      .string()
+      .regex(/^(?:0?\.\d+|[01](?:\.0+)?)$/, SHARE)
+      .transform(Number),
   ],
   { error: SHARE },
 );

@@ -43,7 +43,7 @@ const exampleSchema = z
 const nameTemplate = z.string().trim().min(1);
 
 const ruleShape = z.strictObject({
-  name: z.string().regex(/^\w[\w ./:-]{0,99}$/, 'use up to 100 letters, digits, spaces and . / : - _'),
+  name: z.string().regex(/^\P{Cc}{1,100}$/u, 'use one line of up to 100 characters'),
   match: matchSchema.prefault({}).describe('Without it, the rule applies to every event.'),
   project: nameTemplate.optional(),
   environment: nameTemplate.optional(),

@@ -1,6 +1,6 @@
 import { TAGS } from '../../events/core-fields.ts';
 import type { FieldValue, LogEvent } from '../../events/event.ts';
-import { definedFields, findField } from '../../events/field.ts';
+import { definedFields, type Field, findField } from '../../events/field.ts';
 import { type Key, keyOf, memoizeByKey } from '../../json/key.ts';
 import type { JsonNode } from '../../json/node.ts';
 import { chooseGuards, type Requirement, ValueIndex } from './value-index.ts';
@@ -27,6 +27,8 @@ export class EventIndex {
   readonly unguarded: number[] = [];
   private readonly bySlot: (ValueIndex | undefined)[] = definedFields().map(() => undefined);
   private readonly root = new Branch();
+  private readonly app: Branch | undefined;
+  private readonly testsOtherTrees: boolean;
   private testsDefinedFields = false;
 
   constructor(rules: readonly { readonly index: number; readonly conditions: readonly Requirement[] }[]) {
@@ -36,21 +38,24 @@ export class EventIndex {
       if (!guard) this.unguarded.push(rule);
       else for (const hint of guard.hints) this.indexFor(guard.subject).add(hint, rule);
     }
+    this.app = this.root.children.get('app');
+    this.testsOtherTrees = this.root.children.size > (this.app ? 1 : 0);
   }
 
   /** Adds the candidates, other than `unguarded`, to `found`. */
   collect(event: LogEvent, found: Set<number>): void {
     if (this.testsDefinedFields) this.collectDefined(event, found);
-    if (this.root.children.size === 0) return;
-    if (event.data) this.collectTree(event.data, event.dataPath, found);
-    if (event.app) this.collectTree(event.app, 'app', found);
+    if (this.app && event.dataPath === 'app' && event.data) collectNode(event.data, this.app, found);
+    if (this.app && event.app) collectNode(event.app, this.app, found);
+    if (!this.testsOtherTrees) return;
+    if (event.data && event.dataPath !== 'app') this.collectTree(event.data, event.dataPath, found);
     if (event.labels) this.collectTree(event.labels, 'labels', found);
   }
 
   private collectDefined({ fields, values, tags, misfits }: LogEvent, found: Set<number>): void {
     const { bySlot } = this;
     for (let at = 0; at < fields.length; at++) {
-      const index = bySlot[fields[at]?.slot as number];
+      const index = bySlot[(fields[at] as Field).slot];
       if (index) collectValue(index, values[at], found);
     }
     if (tags) collectValue(bySlot[TAGS.slot], tags, found);

@@ -17,6 +17,7 @@ export class ValueIndex {
   private readonly ranged: number[] = [];
   private lowestFloor = Number.POSITIVE_INFINITY;
   private highestCeiling = Number.NEGATIVE_INFINITY;
+  private hasLiterals = false;
   private anyLiteral: RegExp | undefined = undefined;
   /** A bit for each length in `byText`, which spares hashing most values. */
   private lengths = 0;
@@ -28,6 +29,7 @@ export class ValueIndex {
     } else if ('contains' in hint) {
       if (hint.contains === '') this.always.push(test);
       else addTo(this.byLiteral, hint.contains, test);
+      this.hasLiterals = this.byLiteral.size > 0;
       this.anyLiteral = undefined;
     } else {
       this.ranged.push(test);
@@ -41,12 +43,13 @@ export class ValueIndex {
     if (this.always.length > 0) addAll(found, this.always);
     if (value === undefined) return;
     if (this.ranged.length > 0) {
-      const number = convert('double', value) as number;
+      const number = typeof value === 'number' ? value : (convert('double', value) as number);
       if (number >= this.lowestFloor || number <= this.highestCeiling) addAll(found, this.ranged);
     }
+    if (this.lengths === 0 && !this.hasLiterals) return;
     const text = typeof value === 'string' ? value : String(value);
     if (this.lengths & (1 << text.length)) addAll(found, this.byText.get(text));
-    if (this.byLiteral.size === 0) return;
+    if (!this.hasLiterals) return;
     // Literals alone cannot make V8's engine backtrack far, and it searches for all of them in one pass.
     this.anyLiteral ??= new RegExp([...this.byLiteral.keys()].map(escapeLiteral).join('|'));
     if (!this.anyLiteral.test(text)) return;

@@ -43,3 +43,15 @@ const STANDS_FOR_NOTHING =
 export function isPlaceholder(value: string): boolean {
   return value.length <= 40 && STANDS_FOR_NOTHING.test(value);
 }
+
+/** Names with a second meaning, which the value gives away: a working directory, a count, an option of `fetch`. */
+const OTHER_MEANINGS: ReadonlyMap<string, RegExp> = new Map([
+  ['pwd', /^\//],
+  ['pass', /^\d{1,3}$/],
+  ['credentials', /^(?:include|omit|same-origin)$/],
+]);
+
+/** Whether the value of a secret name is nothing to hide. */
+export function isHarmless(name: string, value: string): boolean {
+  return isPlaceholder(value) || (OTHER_MEANINGS.get(name.toLowerCase())?.test(value) ?? false);
+}

@@ -12,8 +12,8 @@ import type { Field } from '../../events/field.ts';
 import { type Key, keyOf } from '../../json/key.ts';
 import { JsonNode, type Scalar } from '../../json/node.ts';
 import { FieldPath, forEachTree } from '../field-path.ts';
-import { flatten } from './credential-names.ts';
-import { isHarmless } from './named-values.ts';
+import { flatten, isHarmless } from './credential-names.ts';
+import { SHORTEST_TELLING } from './known-secrets.ts';
 import type { Policy } from './policy.ts';
 import { type TextKind, TextScrubber } from './text-scrubber.ts';
 
@@ -68,10 +68,11 @@ export class EventRedaction {
     if (this.scrubber.secrets.size > known) this.scrubAll([]);
   }
 
-  private hide(name: string, value: Scalar, policy: Policy): Scalar {
+  private hide(name: string, value: Scalar, policy: Policy, isMember = false): Scalar {
     const text = String(value);
     if (typeof value === 'boolean' || isHarmless(name, text)) return value;
-    this.scrubber.secrets.add(text, policy);
+    // Among the members of `cookies` or `secret` are settings such as `en` and `true`, which mean nothing elsewhere.
+    if (!isMember || policy.isFromRule || text.length >= SHORTEST_TELLING) this.scrubber.secrets.add(text, policy);
     return policy.conceal(text);
   }
 
@@ -108,10 +109,12 @@ export class EventRedaction {
   }
 
   /** The shape stays, so that the field's type does not clash with events that had nothing to hide. */
-  private hideAll(node: JsonNode, key: Key, policy: Policy): void {
-    for (let child = node.first; child; child = child.next) this.hideAll(child, key, policy);
+  private hideAll(node: JsonNode, key: Key, policy: Policy, isMember = false): void {
+    for (let child = node.first; child; child = child.next) {
+      this.hideAll(child, key, policy, isMember || node.kind === 'object');
+    }
     const { value } = node;
-    const hidden = value === undefined ? value : this.hide(key.name, value, policy);
+    const hidden = value === undefined ? value : this.hide(key.name, value, policy, isMember);
     if (hidden !== undefined && hidden !== value) node.assign(hidden);
   }
 

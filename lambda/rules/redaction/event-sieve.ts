@@ -14,7 +14,7 @@ const SUSPECT = 3;
 /** `pwd=x`, with its quotes. */
 const SHORTEST_SUSPECT_BYTES = 7;
 /** Defined keywords that hold free text. The others hold ids, codes and addresses, too many to read on every event. */
-const FREE_TEXT = /url|uri|referr?er|query|path|request$|line|reason|message|command|statement|header/;
+const FREE_TEXT = /ur[il]$|^url\.(?:path|query|full|original)|referr?er|request$|message|command|statement/;
 
 /** Clears the events in which a policy of names would find nothing, which is nearly all, without decoding them. */
 export class EventSieve {
@@ -43,9 +43,11 @@ export class EventSieve {
       if (asks === SUSPECT || this.text.suspectsText(typeof value === 'string' ? value : String(value))) return true;
     }
     if ((data && this.suspectsTree(data)) || (app && this.suspectsTree(app))) return true;
-    return (
-      misfits?.some(({ path, value }) => this.mayHide(keyOf(path)) || this.text.suspectsText(String(value))) ?? false
-    );
+    if (!misfits) return false;
+    for (const { path, value } of misfits) {
+      if (this.mayHide(keyOf(path)) || this.text.suspectsText(String(value))) return true;
+    }
+    return false;
   }
 
   private suspectsTree(parent: JsonNode): boolean {

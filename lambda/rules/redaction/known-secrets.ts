@@ -8,9 +8,10 @@ export interface Secret {
   readonly policy: Policy;
 }
 
-/** A shorter value turns up by chance, and replacing it everywhere would garble the event. */
+/** A shorter value, or a number like a status code, turns up by chance, and replacing it everywhere would garble the event. */
 const SHORTEST_SOUGHT = 3;
-const SHORTEST_SOUGHT_INSIDE_WORDS = 8;
+/** From this length on, a value is taken for a copy even inside a longer word. */
+export const SHORTEST_TELLING = 8;
 const SHORTEST_PART = 16;
 const COMPARISONS_PER_CHARACTER = 64;
 const WORD_CHARACTER = /[\p{L}\d]/u;
@@ -52,7 +53,7 @@ export class KnownSecrets {
           return;
         }
         const secret = at + length <= text.length ? this.bySpelling.get(text.slice(at, at + length)) : undefined;
-        if (secret && (length >= SHORTEST_SOUGHT_INSIDE_WORDS || standsAlone(text, at, at + length))) {
+        if (secret && (length >= SHORTEST_TELLING || standsAlone(text, at, at + length))) {
           report(at, at + length, secret);
         }
       }
@@ -62,7 +63,7 @@ export class KnownSecrets {
   private addSpellings(secret: Secret): void {
     for (const { text } of spellingsOf(secret.value)) {
       const spelling = sameSpaces(text.trim());
-      if (spelling.length < SHORTEST_SOUGHT || isPlaceholder(spelling)) continue;
+      if (spelling.length < SHORTEST_SOUGHT || /^\d{3}$/.test(spelling) || isPlaceholder(spelling)) continue;
       // A rule's choice goes before the default's, and is the one that may reach source fields.
       if (!this.bySpelling.get(spelling)?.policy.isFromRule) this.bySpelling.set(spelling, secret);
       const hash = hashAt(spelling, 0);

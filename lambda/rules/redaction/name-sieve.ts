@@ -14,6 +14,8 @@ const SLASH = 0x2f;
 const BACKSLASH = 0x5c;
 const AT_SIGN = 0x40;
 
+/** Leaves out those of addresses, times and arrows, which are too far from a letter to end a name. */
+const SEPARATOR = /[:=>%](?<![\d.:]{4}[:=]| ->)/;
 const BEFORE_SEPARATOR = byteTable('"\'\\] \t');
 const FILLERS = byteTable('_-. 0123456789');
 
@@ -23,11 +25,12 @@ const scratch: Slab = { bytes: scratchBytes, view: new DataView(scratchBytes.buf
 export class NameSieve {
   /** The endings, last letter first, as a tree of rows: each entry is the next row, 0 for none, or `ENDS_HERE`. */
   private readonly rows: Int32Array;
+  /** Some ending, such as that of `card*`, has no letters to go by. */
   private readonly passesAll: boolean;
 
   constructor(endings: readonly string[]) {
     const rows: number[] = new Array(LETTERS).fill(0);
-    const lettersOf = endings.map((ending) => /[a-z]*$/.exec(ending.replace(/\d+$/, ''))?.[0] ?? '');
+    const lettersOf = endings.map((ending) => /[a-z]*$/.exec(ending.replace(/\d{1,2}$/, ''))?.[0] ?? '');
     for (const letters of lettersOf) {
       let row = 0;
       for (let at = letters.length - 1; at >= 0 && row !== ENDS_HERE; at--) {
@@ -42,6 +45,7 @@ export class NameSieve {
   }
 
   suspectsText(text: string): boolean {
+    if (!this.passesAll && !SEPARATOR.test(text)) return false;
     if (text.length > scratchBytes.length - 8) return true;
     // Latin-1 keeps each character's low byte, which can only add suspects.
     return this.suspectsBytes(scratch, 0, scratchBytes.write(text, 'latin1'));

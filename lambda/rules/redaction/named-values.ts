@@ -1,5 +1,5 @@
 /** Finds the values of secret names in text: query strings, headers, key=value, XML, and JSON that is broken or cut. */
-import { isPlaceholder, type Secrecy } from './credential-names.ts';
+import { isHarmless, isPlaceholder, type Secrecy } from './credential-names.ts';
 import type { Finder } from './presets.ts';
 
 /** What `namedValueFinder` looks for besides the names themselves: the second half of a name and value pair. */
@@ -58,11 +58,6 @@ export const findUrlPasswords: Finder = (text, report) => {
     if (!isPlaceholder(match[1] as string)) report(end - (match[1] as string).length, end);
   }
 };
-
-/** Whether the value of a secret name is nothing to hide. `PWD` is also the shell's working directory. */
-export function isHarmless(name: string, value: string): boolean {
-  return isPlaceholder(value) || (value[0] === '/' && name.toLowerCase() === 'pwd');
-}
 
 interface Place {
   readonly text: string;

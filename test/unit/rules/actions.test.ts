@@ -47,7 +47,7 @@ describe('sampling', () => {
     const kept = numbers(await withRules([{ sample: '10%' }]).all(lines));
     expect(kept.length).toBeGreaterThan(340);
     expect(kept.length).toBeLessThan(460);
-    expect(numbers(await withRules([{ sample: 0.1 }]).all(lines))).toEqual(kept);
+    expect(numbers(await withRules([{ sample: '0.1' }]).all(lines))).toEqual(kept);
     expect(numbers(await withRules([{ sample: 0.1 }]).all(lines, { identity: 'other' }))).not.toEqual(kept);
   });
 

@@ -1,4 +1,3 @@
-import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { withRules } from './run-rules.ts';
 
@@ -70,6 +69,12 @@ describe('default masking of fields', () => {
     expect(get('app')).toEqual({ password: '[REDACTED]', token: '[REDACTED]', note: 'a start of [REDACTED]' });
   });
 
+  it('does not take settings and small numbers for secrets elsewhere', async () => {
+    const kept = { theme: 'dark', size: 200, pass: 12, credentials: 'include' };
+    const { get } = await one({ ...kept, token: 200, cookies: { theme: 'dark', sid: 'abcdefgh' }, copy: 'abcdefgh' });
+    expect(get('app')).toMatchObject({ ...kept, token: '[REDACTED]', copy: '[REDACTED]' });
+  });
+
   it('does not let a line erase where it came from', async () => {
     const { get } = await one({ password: '/ecs/billing' }, { logGroup: '/ecs/billing' });
     expect(get('aws.cloudwatch.log_group')).toBe('/ecs/billing');
@@ -92,92 +97,5 @@ describe('default masking of fields', () => {
       user: { pin: '[REDACTED]' },
       note: 'ssn=[REDACTED]',
     });
-  });
-});
-
-describe('default masking of text', () => {
-  it.each([
-    'GET /a?user=b&access_token=«a,b;c»&page=2 HTTP/1.1',
-    'next=%2Flogin%3Fpassword%3D«abc»%26x%3D1',
-    'dial postgres://app:«p@ss»@db:5432/x failed',
-    'Server=db;Pwd=«a,b»;Database=x',
-    'sent Authorization: «Bearer abc.def» to the peer',
-    'sent Authorization: «AWS4-HMAC-SHA256 Credential=AB/c, SignedHeaders=host, Signature=0f» twice',
-    'got Cookie: «a=1; sid=xyz» from it',
-    'login password="«two \\" words»" ok',
-    "got {'api_key': '«k1»', 'n': 1}",
-    'User(name=ann, password=«p1»)',
-    'run --password=«p1» -v',
-    'API key: «k-1234» is in use',
-    'the password: «swordfish»',
-    'body <password>«p1»</password>',
-    'cut {"a":1,"password":"«cut off here»',
-    'bad {"a":1,,"secret": «1234»,"cookies":«{"a":"}"}»,"b":2',
-    'bad [{"name":"Cookie","value":"«a=1»"},{"name":"Host","value":"h"}',
-    'log "{\\"token\\":\\"«t1»\\",\\"n\\":1}"',
-    'used «Zx81-long» then password=«Zx81-long»',
-  ])('%s', async (marked) => {
-    expect(await messageOf(marked.replace(/[«»]/g, ''))).toBe(marked.replace(/«.*?»/g, '[REDACTED]'));
-  });
-
-  it.each([
-    'invalid token: expired',
-    'SyntaxError: Unexpected token: <',
-    'password: must be longer',
-    'could not read secret: AccessDeniedException',
-    'read arn:aws:secretsmanager:eu-west-1:111111111111:secret:db-AbCdEf',
-    'got password= user=ann',
-    'got {"url":"/a?token=","next":"b"',
-    'see http://host:8080?from=ann@example.com',
-    'usage: login <password> now',
-    'tests done, pass: 12',
-  ])('leaves alone: %s', async (line) => {
-    expect(await messageOf(line)).toBe(line);
-  });
-
-  it('leaves no copy of a secret, however it is spelled', async () => {
-    const tail = fc.string({ unit: fc.constantFrom(...'ab1 "\\/%&=+é😀<'), minLength: 3, maxLength: 10 });
-    await fc.assert(
-      fc.asyncProperty(tail, async (tail) => {
-        const secret = `x${tail}QZQZQ`;
-        const escaped = JSON.stringify(secret).replace(
-          /[^ -~]/g,
-          (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-        );
-        const copies = [
-          secret,
-          escaped,
-          encodeURIComponent(secret),
-          encodeURIComponent(escaped),
-          new URLSearchParams({ q: secret }),
-        ];
-        const line = { before: copies.map((copy) => `(${copy})`), password: secret, [`k${secret}`]: 1 };
-        expect((await one(line)).json).not.toContain('QZQZQ');
-      }),
-      { seed: 7, numRuns: 200 },
-    );
-  });
-
-  // Each would take hours if any step were quadratic.
-  it.each([
-    'password=',
-    'token:',
-    'token: ',
-    '<secret>',
-    'cookie=a; ',
-    '%25',
-    '\\',
-    'a://b:',
-    'secret={',
-    'name:',
-    'a',
-  ])('takes a long line of %s in its stride', async (piece) => {
-    const message = await messageOf(`x password=abcdefgh ${piece.repeat(400_000 / piece.length)}`);
-    expect(message.slice(0, 21)).toBe('x password=[REDACTED]');
-  });
-
-  it('copes with thousands of secrets that begin alike', async () => {
-    const password = Array.from({ length: 900 }, (_, n) => `${'z'.repeat(n + 3)}y`);
-    expect((await one({ password, note: `${'z'.repeat(500_000)}y` })).json).not.toContain('zzzy');
   });
 });

@@ -57,6 +57,16 @@ describe('redaction rules', () => {
     expect(get('event.original')).not.toMatch(/7|"b"|"h"/);
   });
 
+  it.each([
+    ['card*', 'cardNumber'],
+    ['field1234', 'field1234'],
+    ['contraseña', 'CONTRASEÑA'],
+    ['пароль', 'Пароль'],
+  ])('find %s in text', async (fields, name) => {
+    const { one } = withRules([{ format: 'text', redact: { fields } }]);
+    expect((await one(`saw ${name}=x9 here`)).get('message')).toBe(`saw ${name}=[REDACTED] here`);
+  });
+
   it('give a value the same keyed hash in every place and spelling', async () => {
     const { one } = withRules([{ redact: { fields: 'customer', with: 'hash' } }]);
     const { get } = await one({ link: '/c/ann%20lee?customer=ann%20lee', customer: 'ann lee', note: 'for ann lee.' });

@@ -6,7 +6,7 @@ import type { Format, ParseContext } from './format.ts';
 import { json, parseApplicationJson } from './formats/json.ts';
 import { FORMATS } from './formats/registry.ts';
 import { text as plainText } from './formats/text.ts';
-import { textLog } from './formats/text-log.ts';
+import { TIME_THEN_LEVEL, textLog } from './formats/text-log.ts';
 import { plainName } from './mapping/table.ts';
 
 export interface Parsed {
@@ -16,7 +16,7 @@ export interface Parsed {
 
 const LINE_FORMATS = FORMATS.filter((format) => format.line && format !== textLog && format !== plainText);
 /** One test turns most lines away from all formats at once. */
-const ANY_GATE = new RegExp(LINE_FORMATS.map((format) => format.line?.gate.source).join('|'));
+const ANY_GATE = new RegExp(`^(?:${LINE_FORMATS.map((format) => format.line?.gate.source).join('|')})`);
 const JSON_START = /^\s*\{/;
 
 /** Each list of markers has a bit, so that one pass over an object's members tests every format. */
@@ -52,7 +52,7 @@ export function parseAs(
 export function detect(text: string, root: JsonNode | undefined, context: ParseContext): Parsed | undefined {
   const object = root ?? parseObject(text);
   if (object) return detectJson(object, context);
-  if (ANY_GATE.test(text)) {
+  if (!TIME_THEN_LEVEL.test(text) && ANY_GATE.test(text)) {
     for (const format of LINE_FORMATS) {
       const event = format.line?.gate.test(text) && format.line.parse(text, context);
       if (event) return { format, event };

@@ -2,17 +2,17 @@ export const LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal'] as co
 export type Level = (typeof LEVELS)[number];
 
 const SPELLINGS: Readonly<Record<Level, string>> = {
-  trace: 'trace trce trc finest finer silly vrb',
-  debug: 'debug dbug dbg debu fine verbose',
   info: 'info information informational inf notice',
+  debug: 'debug dbug dbg debu fine verbose',
   warn: 'warn warning wrn',
   error: 'error err erro eror severe fail dpanic',
+  trace: 'trace trce trc finest finer silly vrb',
   fatal: 'fatal ftl fata critical crit alert emerg emergency panic',
 };
 const SYSLOG_SEVERITIES: readonly Level[] = ['fatal', 'fatal', 'fatal', 'error', 'warn', 'info', 'info', 'debug'];
 const LONGEST_NAME = 16;
 
-/** Every name that `normalizeLevel` knows, in lower case. */
+/** Every name that `normalizeLevel` knows, in lower case. The commonest are first, for patterns made of them. */
 export const LEVEL_NAMES: readonly string[] = Object.values(SPELLINGS).flatMap((names) => names.split(' '));
 
 const levelsByName = new Map<string, Level>(

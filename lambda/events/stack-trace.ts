@@ -34,6 +34,8 @@ export function putMessage(event: LogEvent, text: string): void {
   const trace = lines.slice(start);
   event.put(ERROR_STACK_TRACE, trace.join('\n'));
   const exception = describeException(event, trace);
+  // Lambda's Python runtime names the exception above its trace.
+  if (start > 0 && event.get(ERROR_TYPE) === undefined) describeException(event, lines);
   event.put(MESSAGE, lines.slice(0, start).join('\n').trimEnd() || exception);
 }
 

@@ -38,6 +38,9 @@ const SPELLINGS = [
   String.raw`(?<year>(?:19|20)\d\d)(?<month>\d\d)(?<day>\d\d)[t _-]?(?<hour>\d\d):?(?<minute>\d\d):?(?<second>\d\d)${FRACTION}${ZONE}`,
 ].map((source) => new RegExp(`^${source}$`, 'i'));
 
+/** A busy access log writes the same second on line after line. */
+let last: { value?: string; timeZone?: string | undefined; time?: number | undefined } = {};
+
 type Parts = Readonly<Record<string, string | undefined>>;
 
 /**
@@ -61,12 +64,16 @@ function fromEpoch(count: number): number | undefined {
 
 function parseSpelling(value: string, options: TimeOptions): number | undefined {
   if (value.length > LONGEST_TIME) return undefined;
+  if (value === last.value && options.timeZone === last.timeZone) return last.time;
   const text = value.trim();
   const epoch = EPOCH.test(text) ? fromEpoch(Number(text)) : undefined;
   if (epoch !== undefined) return epoch;
   for (const spelling of SPELLINGS) {
     const parts = spelling.exec(text)?.groups;
-    if (parts) return fromParts(parts, options);
+    if (!parts) continue;
+    const time = fromParts(parts, options);
+    if (parts.year) last = { value, timeZone: options.timeZone, time };
+    return time;
   }
   return undefined;
 }

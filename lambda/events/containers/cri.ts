@@ -4,7 +4,8 @@ const PREFIX = /^(\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[-+]\d\d:\d\d)) (stdout|stder
 
 /** Reads a line of containerd or CRI-O, or several that a log router joined with their prefixes still on. */
 export function unwrapCri(text: string): Envelope | undefined {
-  const match = text.charCodeAt(10) === 0x54 ? PREFIX.exec(text) : null;
+  const mayBeCri = text.charCodeAt(10) === 0x54 && text.charCodeAt(text.indexOf(' ', 20) + 1) === 0x73;
+  const match = mayBeCri ? PREFIX.exec(text) : null;
   if (!match) return undefined;
   let partial = match[3] === 'P';
   const [first, ...others] = text.slice(match[0].length).split('\n');

@@ -10,7 +10,7 @@ const LAYOUT = new Layout(ELB_PATH, REQUEST_COLUMNS, { least: 12 });
 export const classicElb: Format = {
   name: 'classic-elb',
   line: {
-    gate: /^\d{4}-\d\d-\d\dT\S{9,16} \S{1,64} \S{1,64}:\d+ \S{1,64} [-\d.]+ [-\d.]+ [-\d.]+ /,
+    gate: /^\d{4}-\d\d-\d\dT\S+ \S+ \S+:\d+ \S+ [-\d.]+ [-\d.]+ [-\d.]+ /,
     parse(text, context) {
       const event = LAYOUT.parse(text, context);
       if (!event) return undefined;

@@ -6,6 +6,7 @@ import type { LogEvent } from '../event.ts';
 import type { Format, ParseContext } from '../format.ts';
 import { normalizeLevel } from '../level.ts';
 import { typed } from '../mapping/table.ts';
+import { readWords } from '../payload.ts';
 import { parseTime } from '../time.ts';
 
 type ReadObject = (root: JsonNode, context: ParseContext) => { event: LogEvent };
@@ -27,6 +28,7 @@ export function csvFormatFor(lines: readonly string[], expected: boolean, readOb
   for (let at = 0; at < Math.min(lines.length, LINES_ABOVE_HEADER); at++) {
     const line = lines[at] as string;
     const [header] = DELIMITERS.map((delimiter) => ({ delimiter, names: splitRow(line, delimiter) ?? [] }))
+      .filter(({ names }) => names.length > 1)
       .filter(({ delimiter, names }) => isHeader(names, readRows(lines, at + 1, delimiter, SAMPLE_ROWS), expected))
       .sort((one, other) => other.names.length - one.names.length);
     if (header) return formatOf(line, header.names, header.delimiter, lines.slice(0, at), readObject);
@@ -61,7 +63,13 @@ function isTime(cell: string): boolean {
   return parseTime(cell, { reference: 0 }) !== undefined;
 }
 
-function formatOf(header: string, names: string[], delimiter: string, above: string[], readObject: ReadObject): Format {
+function formatOf(
+  header: string,
+  names: string[],
+  delimiter: string,
+  titles: string[],
+  readObject: ReadObject,
+): Format {
   const keys = keysOf(names);
   const emptyRow = new RegExp(`^(?:[${delimiter} ]|"")*$`);
   return {
@@ -69,6 +77,7 @@ function formatOf(header: string, names: string[], delimiter: string, above: str
     line: {
       gate: /^/,
       parse(text, context) {
+        if (titles.includes(text)) return readWords(text, context);
         const cells = splitRow(text, delimiter);
         if (!cells || cells.length < 2) return undefined;
         const root = new JsonNode('object');
@@ -80,9 +89,8 @@ function formatOf(header: string, names: string[], delimiter: string, above: str
         return readObject(root, context).event;
       },
     },
-    // A title above the header is part of it.
     skips: (line) =>
-      line === header || above.includes(line) || (line.length <= header.length * 3 && emptyRow.test(line)),
+      line === header || line === `sep=${delimiter}` || (line.length <= header.length * 3 && emptyRow.test(line)),
     createJoiner: () => ({
       begin: (line) => line.includes('"') && !splitRow(line, delimiter),
       judge: (line) => (splitRow(`"${line}`, delimiter) ? 'completes' : 'joins'),

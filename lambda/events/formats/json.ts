@@ -3,7 +3,7 @@ import type { JsonNode } from '../../json/node.ts';
 import { CONTAINER_TARGETS } from '../containers/container-targets.ts';
 import { MESSAGE, TIMESTAMP } from '../core-fields.ts';
 import * as ecs from '../ecs-fields.ts';
-import type { LogEvent } from '../event.ts';
+import { LogEvent } from '../event.ts';
 import { convert } from '../field.ts';
 import type { Format, ParseContext } from '../format.ts';
 import { describeRequest, KNOWN_METHOD, STATUS, URL } from '../mapping/http.ts';
@@ -64,7 +64,7 @@ const ANY_LINE = new Members('app', {
   'method http_method request_method req.method request.method http.method http.request.method': KNOWN_METHOD,
   'status status_code http_status res.statusCode response.status response.statusCode http.status_code http.response.status_code':
     STATUS,
-  'duration_ms elapsed_ms latency_ms response_time_ms took_ms time_ms': duration('ms'),
+  'duration_ms elapsed_ms latency_ms response_time_ms took_ms time_ms millis': duration('ms'),
   'duration_us elapsed_us': duration('us'),
   'duration_ns event.duration': duration('ns'),
   'duration_s duration_seconds': duration('s'),
@@ -106,7 +106,14 @@ const LESSER_TIMES = new Members('app', {
 export const json: Format = { name: 'json', json: { markers: [], parse: parseApplicationJson } };
 
 export function parseApplicationJson(root: JsonNode, context: ParseContext): LogEvent {
-  const event = ANY_LINE.parse(root, context);
+  const event = new LogEvent(context.record);
+  event.data = root;
+  return readApplicationMembers(event, root, context);
+}
+
+/** Fills the fields that the event does not have yet. `root` is its data. */
+export function readApplicationMembers(event: LogEvent, root: JsonNode, context: ParseContext): LogEvent {
+  ANY_LINE.move(event, root, context);
   if (event.get(TIMESTAMP) === undefined) readLesserTime(event, root, context);
   if (event.get(ecs.ERROR_STACK_TRACE) !== undefined || event.get(ecs.ERROR_TYPE) !== undefined) readError(event, root);
   if (event.get(ecs.HTTP_RESPONSE_STATUS_CODE) !== undefined || event.get(ecs.HTTP_REQUEST_METHOD) !== undefined) {

@@ -71,7 +71,7 @@ export const lambda: Format = {
   name: 'lambda',
   freeText: true,
   line: {
-    gate: new RegExp(`${PLATFORM.source}|^(?:${PREFIX_GATES.join('|')})`),
+    gate: new RegExp(`^(?:${PLATFORM.source}|${PREFIX_GATES.join('|')})`),
     parse: (text, context) =>
       PLATFORM.test(text) ? parsePlatformText(text, context) : parseFunctionLine(text, context),
   },

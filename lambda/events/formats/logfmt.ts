@@ -5,7 +5,7 @@ import type { Format } from '../format.ts';
 import { typed } from '../mapping/table.ts';
 import { parseApplicationJson } from './json.ts';
 
-export const LOGFMT_START: RegExp = /^[A-Za-z_@][\w.@/#-]{0,63}=/;
+export const LOGFMT_START: RegExp = /^[A-Za-z_@][\w.@/#-]*=/;
 const NAME = /([^\s="]{1,128})(=?)/y;
 const BARE_VALUE = /\S*/y;
 const SPACE = /\s*/y;

@@ -2,35 +2,34 @@
 import { LOG_LEVEL, MESSAGE, TIMESTAMP } from '../core-fields.ts';
 import * as ecs from '../ecs-fields.ts';
 import type { LogEvent } from '../event.ts';
-import { defineField } from '../field.ts';
 import type { Format, ParseContext } from '../format.ts';
 import { LEVEL_NAMES, normalizeLevel } from '../level.ts';
 import { Mapping, putIfPresent, putIfUnset } from '../mapping/mapping.ts';
 import { Pattern, parseByPrefix } from '../mapping/pattern.ts';
 import { LEVEL } from '../mapping/values.ts';
-import { readWords } from '../payload.ts';
+import { readLabelledJson, readWords } from '../payload.ts';
 import { parseTime } from '../time.ts';
 import { ZONE_NAME_PATTERN } from '../time-zone.ts';
 
-const UPPER = LEVEL_NAMES.map((name) => name.toUpperCase()).join('|');
+const UPPER = LEVEL_NAMES.join('|').toUpperCase();
 const ANY_CASE = LEVEL_NAMES.map((name) => `[${name[0]}${name[0]?.toUpperCase()}]${name.slice(1)}`).join('|');
-const CLOCK = String.raw`\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?`;
+const CLOCK = String.raw`\d\d?:\d\d:\d\d(?:[.,]\d+)?`;
 const ZONE = String.raw`(?:Z| ?[-+]\d\d:?\d\d(?: [A-Z]{3}(?<=UTC|GMT))?|[-+]\d\d| (?:${ZONE_NAME_PATTERN})\b)?`;
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 const MONTH = `(?:${MONTHS.join('|')})`;
 const YEAR_FIRST = String.raw`\d{4}[-/.]\d\d[-/.]\d\d[T ]${CLOCK}${ZONE}`;
 const OTHER_TIME = String.raw`(?:\d\d?[-/. ](?:\d\d?|${MONTH})[-/. ]\d{4},?[ :]|(?:[A-Z][a-z]{2},? )?${MONTH} [ \d]?\d,? (?:\d{4},? )?)${CLOCK}(?: [AP]M)?${ZONE}(?: 20\d\d(?=[\] ]))?`;
 const TIME = String.raw`\[?(${YEAR_FIRST}|${OTHER_TIME})\]?`;
-const GAP = String.raw`(?:[ \t]{1,8}(?:[-|] {1,8})?|: |\||$)`;
+const GAP = String.raw`(?:[ \t]+(?:[-|] +)?|: |\||$)`;
 /** A level in small letters is a word of the sentence unless punctuation sets it apart. */
 const LEVEL_WORD = String.raw`\[? ?(${UPPER}|(?<=\[ ?)(?:${ANY_CASE})|(?:${ANY_CASE})(?=: |\t| *\|))(?: {0,4}\])?`;
-const BRACKETED = String.raw`\[ {0,20}([^\]\n]{1,100})\]`;
-const LOGGER = String.raw`((?:[\w$-]{1,60}\.){1,16}[\w$]{1,100}(?= {1,40}[-:] )|[A-Z]\w{0,100}[a-z][A-Z]\w{0,100}(?= - )) {1,40}[-:] `;
+const BRACKETED = String.raw`\[ *(?! )([^\]\n]+)\]`;
+const LOGGER = String.raw`([\w$-]+\.[\w$.-]+|(?=[A-Z]\w*[a-z][A-Z])\w+(?= - )) +[-:] `;
 
 const PREFIXES = [
   // Time first: Logback, Log4j, Spring Boot, Python, Serilog, zap, winston and most others.
   new Pattern(
-    String.raw`^${TIME}${GAP}(?:(?:${BRACKETED} {1,8}|([\w.]{1,100})(?: - |\.))??${LEVEL_WORD}${GAP}(?:(\d{1,10}) --- (?:${BRACKETED} (?=\[))?)?(?:${BRACKETED} (?=\S{1,300} {1,40}[-:] ))?(?:${LOGGER})?)?`,
+    String.raw`^${TIME}${GAP}(?:(?:${BRACKETED} {1,8}|([\w.]+)(?: - |\.))??${LEVEL_WORD}${GAP}(?:(\d{1,10}) --- (?:${BRACKETED} (?=\[))?)?(?:${BRACKETED} (?=\S+ +[-:] ))?(?:${LOGGER})?)?`,
     {
       time: TIMESTAMP,
       thread: ecs.PROCESS_THREAD_NAME,
@@ -44,7 +43,7 @@ const PREFIXES = [
   ),
   // Level first.
   new Pattern(
-    String.raw`^ {0,3}(?:([\w-]{1,60})::|${BRACKETED} )??${LEVEL_WORD}(?:::|${GAP})(?:${BRACKETED} )??${TIME}(?:::|${GAP})`,
+    String.raw`^ {0,3}(?:([\w-]+)::|${BRACKETED} )??${LEVEL_WORD}(?:::|${GAP})(?:${BRACKETED} )??${TIME}(?:::|${GAP})`,
     {
       thread: ecs.PROCESS_THREAD_NAME,
       bracketed_thread: ecs.PROCESS_THREAD_NAME,
@@ -55,7 +54,7 @@ const PREFIXES = [
   ),
   // Python's default.
   new Pattern(String.raw`^(${UPPER}):([\w.]{1,100}):`, { level: LEVEL, logger: ecs.LOG_LOGGER }),
-  new Pattern(`^ {0,3}(?![A-Z][a-z])${LEVEL_WORD}${GAP}`, { level: LEVEL }),
+  new Pattern(`^ {0,3}(?![A-Z][a-z]|panic: )${LEVEL_WORD}${GAP}`, { level: LEVEL }),
   // Ruby's `Logger`.
   new Pattern(/^[A-Z], \[(\S{19,32}) ?#(\d+)\] +([A-Z]+) +-- (\S*): /, {
     time: TIMESTAMP,
@@ -71,14 +70,13 @@ const PREFIXES = [
     file: ecs.LOG_ORIGIN_FILE_NAME,
     line: ecs.LOG_ORIGIN_FILE_LINE,
   }),
-  // JSON behind a label, as Docker Compose and tracing agents write it.
-  new Pattern(/^([^|{\n]{1,80}?(?= {1,40}\| )|\[[^\]\n]{1,200}\])(?: {1,40}\|)? (?=\{".*\}$)/, {
-    prefix: defineField('log.prefix', 'keyword'),
-  }),
 ];
 /** A time with no date cannot be placed, so such a line stays whole and gives only its level. */
 const CLOCK_AND_LEVEL = new RegExp(String.raw`^\[?${CLOCK}\]? (?:\[[^\]\n]{1,100}\] +)?\[?(${UPPER})\b`);
 const LEADING_WORD = /^(trace|debug|info|warn|warning|error|fatal) /;
+
+/** The commonest start of a line, which no other format has. */
+export const TIME_THEN_LEVEL: RegExp = /^\d{4}-\d\d-\d\d[T ][\d:.,]{8,18}Z? {1,2}(?:INFO|DEBUG|WARN|ERROR) /;
 
 export const textLog: Format = { name: 'text-log', freeText: true, line: { gate: /^/, parse } };
 
@@ -89,7 +87,7 @@ function parse(text: string, context: ParseContext): LogEvent | undefined {
     return event;
   }
   const match = CLOCK_AND_LEVEL.exec(text);
-  return match ? putLevel(readWords(text, context), match) : undefined;
+  return match ? putLevel(readWords(text, context), match) : readLabelledJson(text, context);
 }
 
 function putLevel(event: LogEvent, match: RegExpExecArray | null): LogEvent {

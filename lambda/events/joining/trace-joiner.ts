@@ -50,7 +50,7 @@ const STEPS: readonly Step[] = [
   { line: /^[}\])]{1,3}[,;]?$/, from: ['words', 'frames'] },
   { line: INDENTED_CONTINUATION, from: ['words', 'frames'] },
 ];
-const ANY_STEP = new RegExp([...new Set(STEPS.map((step) => step.line.source))].join('|'));
+const ANY_STEP = new RegExp(`^(?:${[...new Set(STEPS.map((step) => step.line.source))].join('|')})`);
 
 /** False for a line that starts an event whatever came before it. */
 export function mayContinue(line: string): boolean {

@@ -3,7 +3,6 @@ import type { ParseContext } from '../format.ts';
 import { type Column, columnsOf, keep, plainName, snakeCase, type Targets, typed } from './table.ts';
 
 const QUOTE = 0x22;
-const DASH = 0x2d;
 const BACKSLASH = 0x5c;
 const OPEN_BRACKET = 0x5b;
 const MAX_COLUMNS = 500;
@@ -60,7 +59,7 @@ export class Layout {
 
   private store(event: LogEvent, index: number, value: string, context: ParseContext): void {
     const column = this.columns[index];
-    if (column?.mapping?.store(event, value, context) || value.trim() === '-') return;
+    if (column?.mapping?.store(event, value, context)) return;
     keep(event, this.path, column?.name ?? `column_${index + 1}`, typed(value));
   }
 }
@@ -68,7 +67,9 @@ export class Layout {
 function isAbsent(text: string, start: number, end: number): boolean {
   const length = end - start;
   if (length > 2) return false;
-  return length === 0 || (text.charCodeAt(start) === DASH && (length === 1 || text[start + 1] === '1'));
+  return (
+    length === 0 || (length === 1 ? text[start] === '-' : text.startsWith('-1', start) || text.startsWith(' -', start))
+  );
 }
 
 /** AWS leaves some quotes inside a value unescaped, so only one before a space or the end closes it. */

@@ -77,14 +77,21 @@ function moveMember(event: LogEvent, member: JsonNode, { mapping, inner }: Meani
 
 /** Removes, at any depth, the members that AWS fills with `-` for want of a value. */
 export function dropDashes(object: JsonNode): JsonNode {
+  removeMembers(object, isDash);
+  return object;
+}
+
+function isDash(member: JsonNode): boolean {
+  if (member.kind === 'object') return !dropDashes(member).first;
+  return member.kind === 'string' && member.end - member.start <= '"-"'.length && member.value === '-';
+}
+
+export function removeMembers(object: JsonNode, unwanted: (member: JsonNode) => boolean): void {
   let before: JsonNode | undefined;
   for (let member = object.first; member; member = member.next) {
-    const isShortText = member.kind === 'string' && member.end - member.start <= '"-"'.length;
-    const absent = member.kind === 'object' ? !dropDashes(member).first : isShortText && member.value === '-';
-    if (absent) object.removeAfter(before);
+    if (unwanted(member)) object.removeAfter(before);
     else before = member;
   }
-  return object;
 }
 
 /** Moves all members of an object into the event's data. */

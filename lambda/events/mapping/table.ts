@@ -20,7 +20,7 @@ const CANONICAL_NUMBER = /^-?(?:0|[1-9]\d{0,14})(?:\.\d{1,20})?$/;
 
 /** What is left of a name without letter case and punctuation: `request_id`, `requestId` and `Request ID` are one. */
 export function plainName(name: string): string {
-  return name.toLowerCase().replace(/[-_ ()]/g, '');
+  return name.toLowerCase().replace(/(?!^)[-_ ()]/g, '');
 }
 
 /** The columns of a table in its order, each under its first spelling, and then under the others. */

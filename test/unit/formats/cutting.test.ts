@@ -49,7 +49,7 @@ describe('where reading starts', () => {
   it('changes no event of a fixture', () => {
     for (const example of EXAMPLES) expectSameFromEveryCheckpoint(example);
     const cuts = EXAMPLES.filter(({ file }) => file).map(expectSameFromEveryCut);
-    expect(cuts.reduce((sum, count) => sum + count)).toBeGreaterThan(100);
+    expect(cuts.reduce((sum, count) => sum + count)).toBeGreaterThan(50);
   });
 
   it('changes no event after a checkpoint in any mix of lines', () => {

@@ -1,11 +1,27 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { cachedBuild } from './build-cache.ts';
 
 const HANDLERS = fileURLToPath(new URL('../lambda/handlers', import.meta.url));
+/** An installed package has its bundles here, one folder for each handler. */
+const PREBUILT = fileURLToPath(new URL('../bundles', import.meta.url));
+const CACHE = fileURLToPath(new URL('../node_modules/.cache/logferry', import.meta.url));
 /** Some dependencies are CommonJS, and call `require` for Node's own modules. */
 const DEFINE_REQUIRE =
   "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);";
+
+const found = new Map<string, string>();
+
+/** The folder with a handler's bundle. Bundling is most of a synth, so it is done only when a source has changed. */
+export function handlerDirectory(handler: string): string {
+  if (existsSync(join(PREBUILT, handler))) return join(PREBUILT, handler);
+  const directory =
+    found.get(handler) ?? cachedBuild(join(CACHE, encodeURIComponent(handler)), (into) => build(handler, into));
+  found.set(handler, directory);
+  return directory;
+}
 
 /** Bundles `lambda/handlers/<name>.ts`, or the file at a path, into `directory`. Returns the path of `index.mjs`. */
 export function bundleHandler(handler: string, directory: string): string {
@@ -13,8 +29,8 @@ export function bundleHandler(handler: string, directory: string): string {
   return join(directory, 'index.mjs');
 }
 
-/** Does the same, and returns the files that the result depends on. */
-export function build(handler: string, directory: string): string[] {
+/** Returns the files that the result depends on. */
+function build(handler: string, directory: string): string[] {
   // Loaded only here, since an installed package has prebuilt bundles and no esbuild.
   const require = createRequire(import.meta.url);
   const { metafile } = (require('esbuild') as typeof import('esbuild')).buildSync({

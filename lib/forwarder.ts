@@ -57,7 +57,7 @@ export class Forwarder extends Construct {
     );
     if (key) allow(this.function, USE_KEY, [key.keyArn]);
     if (logGroups.tagFields.length > 0) {
-      grantReadObjects(this.function, store.bucketName, { prefix: subscriber });
+      grantReadObjects(this.function, store.bucketName, { prefix: STORE_PREFIX.subscriber });
       allow(this.function, ['logs:ListTagsForResource'], [logGroupArn(this, '*')]);
     }
 

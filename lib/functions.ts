@@ -8,8 +8,8 @@ import { Construct } from 'constructs';
 import type { NetworkConfig } from '../lambda/config/deployment.ts';
 import type { ResourceVariable } from '../lambda/config/environment.ts';
 import { OWN_LOG_GROUP_PREFIX } from '../lambda/config/log-groups.ts';
+import { handlerDirectory } from './bundle.ts';
 import { acknowledge, allow } from './grants.ts';
-import { handlerDirectory } from './handler-code.ts';
 
 /** On each function and its role. Other accounts recognise the consumer by it. */
 export const FUNCTION_TAG = 'logferry:function';

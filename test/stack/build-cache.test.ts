@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { cachedBuild } from '../../lib/handler-code.ts';
+import { cachedBuild } from '../../lib/build-cache.ts';
 import { writeConfig } from '../unit/config/config-files.ts';
 
 test('a build is reused until a source changes or goes, even with its old date', async () => {

@@ -10,16 +10,26 @@ function urlOf(text: string): URL | undefined {
   return URL.canParse(text) && !UNRESOLVED_TOKEN.test(text) ? new URL(text) : undefined;
 }
 
+/** Whether what is sent there leaves the machine unencrypted. */
+export function isInClear(endpoint: string): boolean {
+  const url = urlOf(endpoint);
+  return url?.protocol === 'http:' && !LOOPBACK.test(url.hostname);
+}
+
 /** The region in the host name of an Amazon OpenSearch Service domain. */
 export function amazonRegionOf(endpoint: string): string | undefined {
   return AMAZON_DOMAIN.exec(urlOf(endpoint)?.hostname ?? '')?.[1];
 }
 
 /** An Elastic Cloud id is `label:` and then base64 of `host[:port]$elasticsearch[:port]$kibana`. */
-export function endpointOfCloudId(cloudId: string): string | undefined {
+export function endpointOfCloudId(
+  cloudId: string,
+  service: 'elasticsearch' | 'kibana' = 'elasticsearch',
+): string | undefined {
   const decoded = Buffer.from(cloudId.slice(cloudId.lastIndexOf(':') + 1), 'base64').toString();
-  const [, host, hostPort, cluster, port] = /^([\w.-]+)(:\d+)?\$([\w-]+)(:\d+)?(?:\$|$)/.exec(decoded) ?? [];
-  return host && `https://${cluster}.${host}${port ?? hostPort ?? ''}`;
+  const [domain, elasticsearch, kibana] = decoded.split('$').map((part) => /^([\w.-]+)(:\d+)?$/.exec(part));
+  const instance = service === 'kibana' ? kibana : elasticsearch;
+  return domain && instance ? `https://${instance[1]}.${domain[1]}${instance[2] ?? domain[2] ?? ''}` : undefined;
 }
 
 function endpointProblem(text: string): string | undefined {
@@ -98,8 +108,8 @@ export const destinationSchema = z
     if (!endpoints && !cloudId && (hasSecret || given?.type === 'none' || destination.caSecret)) {
       refuse('endpoint', 'give the endpoint that auth and caSecret are for, or remove them to have a domain created');
     }
-    const inClear = endpoints?.map(urlOf).some((url) => url?.protocol === 'http:' && !LOOPBACK.test(url.hostname));
-    if (inClear && hasSecret) refuse('endpoint', 'use https, or the secret would travel in the clear');
+    if (endpoints?.some(isInClear) && hasSecret)
+      refuse('endpoint', 'use https, or the secret would travel in the clear');
   });
 
 export type DestinationConfig = z.output<typeof destinationSchema>;

@@ -20,23 +20,41 @@ export interface YamlFile {
   placeOf(path: KeyPath): Place;
 }
 
+interface Fault {
+  readonly message: string;
+  readonly offset: number;
+}
+
+/** What a word processor or web page puts in, which YAML would take for part of a key or value. */
+const PASTED_CHARACTERS: readonly [RegExp, string][] = [
+  [/[\u00a0\u200b]/, 'there is a no-break or zero-width space: use a plain space, or put the text in quotes'],
+  [/^[\u2018\u201c\u201e]/, 'there are curly quotes: use straight ones'],
+];
+
 export function readYamlFile(file: string): YamlFile {
   const lines = new LineCounter();
   const placeAt = (offset: number): Place => ({ file, line: lines.linePos(offset).line });
   // Pretty errors would quote the line, which may hold a secret.
   const document = parseDocument(readText(file), { lineCounter: lines, merge: true, prettyErrors: false });
-  const faults = [...document.errors, ...document.warnings].map(({ message, pos }) => ({ message, offset: pos[0] }));
+  const faults: Fault[] = [];
   visit(document, {
     Alias(_, alias) {
       if (alias.resolve(document)) return;
       faults.push({ message: 'put quotes around text that starts with *', offset: alias.range?.[0] ?? 0 });
     },
-    // As a number, an account id would lose its leading zeros.
     Scalar(_, scalar, parents) {
+      for (const [pasted, message] of scalar.type === 'PLAIN' ? PASTED_CHARACTERS : []) {
+        if (pasted.test(scalar.source ?? '')) faults.push({ message, offset: scalar.range?.[0] ?? 0 });
+      }
+      // As a number, an account id would lose its leading zeros.
       if (typeof scalar.value !== 'number' || !/^\d{12}$/.test(scalar.source ?? '')) return;
       if (parents.some((parent) => isPair(parent) && /account/i.test(String(parent.key)))) scalar.value = scalar.source;
     },
   });
+  // Any of those makes the parser's own findings misleading.
+  if (faults.length === 0) {
+    faults.push(...[...document.errors, ...document.warnings].map(({ message, pos }) => ({ message, offset: pos[0] })));
+  }
   const { contents } = document;
   if (faults.length === 0 && contents && !isMap(contents) && contents.toJSON() !== null) {
     faults.push({ message: 'use keys and values, such as `rules:`, saved as UTF-8', offset: contents.range[0] });
@@ -52,7 +70,7 @@ export function readYamlFile(file: string): YamlFile {
 
 function readText(file: string): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)).replace(/\r(?!\n)/g, '\n');
   } catch (error) {
     const reason = error instanceof TypeError ? 'save it as UTF-8' : (error as Error).message;
     throw new ConfigError([{ path: [], message: `cannot read ${file}: ${reason}` }]);

@@ -62,6 +62,9 @@ test.each([
   ['region: eu-west-1\nsources: {accounts: [222222222222]}', 'account: missing'],
   ['sources: {accounts: [{id: 222222222222, region: eu-west-1}]}', 'did you mean regions?'],
   ['name: a\nname: b', 'logferry.yaml:2: Map keys must be unique'],
+  ['name: a\nregion:\u00a0eu-west-1\nbuckets: []', 'logferry.yaml:2: there is a no-break'],
+  ['buckets: [{name: logs, prefix: “a/”}]', 'curly quotes'],
+  ['logGroups:\n\tinclude: a', 'logferry.yaml:2: Tabs are not allowed'],
   ['- a', 'use keys and values'],
 ])('%s is refused', (config, advice) => {
   expect(errorsIn(config)).toEqual(expect.arrayContaining([expect.stringContaining(advice)]));
@@ -70,7 +73,12 @@ test.each([
 test('a file as people save it means the same', () => {
   const clean = 'name: logs\nlogGroups:\n  include: [/app/*]\n';
   const { config } = loadConfigFile(writeConfig(clean));
-  for (const text of [`\ufeff${clean}`, clean.replaceAll('\n', '\r\n'), `---\n${clean}buckets:\n#  - name: x\n`]) {
+  for (const text of [
+    `\ufeff${clean}`,
+    clean.replaceAll('\n', '\r\n'),
+    clean.replaceAll('\n', '\r'),
+    `---\n${clean}buckets:\n#  - name: x\n`,
+  ]) {
     expect(loadConfigFile(writeConfig(text)).config).toEqual(config);
   }
   expect(loadConfigFile(writeConfig('# nothing yet\n')).config).toEqual(parseConfig({}));

@@ -43,7 +43,13 @@ export async function onFailures<Result>(
   const { cause: causes, source: sources, since, until, limit } = options;
   if (since !== undefined && until !== undefined && since >= until)
     throw new Error('--since must be earlier than --until');
-  const { outputs } = await stackFrom(options, configFrom(options));
+  const config = configFrom(options);
+  const { name, outputs } = await stackFrom(options, config);
+  if (name === config.name && (config.sources.organization || config.sources.accounts.length > 0)) {
+    process.stderr.write(
+      `Source stacks keep their own failures: use --stack ${name}-source in each account and region.\n`,
+    );
+  }
   const interruption = new AbortController();
   process.once('SIGINT', () => {
     process.exitCode = 130;

@@ -27,11 +27,17 @@ export function isNewGroup({ createdAt }: Pick<LogGroup, 'createdAt'>, now: numb
 /** Asked for before the filter is added, so that a crash between the two cannot lose the request. */
 export async function requestCatchUp(store: Pick<Store, 'write'>, group: LogGroup, now: number): Promise<void> {
   if (!isNewGroup(group, now)) return;
+  const filterWorksAt = now + SETTLE_MS;
   const request: z.infer<typeof catchUpSchema> = {
     version: 1,
     logGroup: group.name,
-    dueAt: now + SETTLE_MS,
-    read: { since: group.createdAt - STAMPED_WITHIN_MS.back, until: now + STAMPED_WITHIN_MS.ahead },
+    dueAt: filterWorksAt + SETTLE_MS,
+    read: {
+      since: group.createdAt - STAMPED_WITHIN_MS.back,
+      until: filterWorksAt + STAMPED_WITHIN_MS.ahead,
+      // Later entries are the filter's. Half of one, sent from here first, would take the id of the whole.
+      begunBefore: filterWorksAt,
+    },
   };
   await store.write(`${CATCH_UP_PREFIX}${createHash('sha256').update(group.name).digest('hex')}.json`, request);
 }

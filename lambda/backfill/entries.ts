@@ -43,11 +43,9 @@ export function unfinished(streams: readonly Events[], reached: number): Set<Sto
   return new Set();
 }
 
-/** The entries of one stream that have a line from `since` to just before `until`, whole. */
-export function entriesWithin(stream: Events, since: number, until: number): StoredEvent[] {
-  return split(stream, sameEntry)
-    .filter((entry) => entry.some(({ timestamp }) => timestamp >= since && timestamp < until))
-    .flat();
+/** The lines of one stream, in runs that no document reaches out of. */
+export function entriesOf(stream: Events): StoredEvent[][] {
+  return split(stream, sameEntry);
 }
 
 export function bytesOf(events: Events): number {

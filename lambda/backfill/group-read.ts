@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { publishPayload } from '../forwarder/publish.ts';
 import type { CloudWatchPayload } from '../records/cloudwatch-payload.ts';
 import type { Selection, Tags } from '../subscriber/selection.ts';
-import { byStream, bytesOf, entriesWithin, LONGEST_PAUSE_MS, unfinished } from './entries.ts';
+import { byStream, bytesOf, entriesOf, LONGEST_PAUSE_MS, unfinished } from './entries.ts';
 import type { Poller, StoredEvent } from './ports.ts';
 import type { Shift } from './shift.ts';
 
@@ -30,6 +30,8 @@ export const groupReadSchema = z.object({
   until: z.number(),
   /** Only the events that CloudWatch took in from the first time to just before the second. */
   ingested: z.tuple([z.number(), z.number()]).optional(),
+  /** Only the entries that CloudWatch began to take in before this, whole. */
+  begunBefore: z.number().optional(),
   page: z
     .object({
       token: z.string(),
@@ -99,7 +101,7 @@ async function shipPage(
   poller: Poller,
   group: Group,
   filterPattern: string,
-  { since, until, ingested, page }: GroupRead,
+  { since, until, ingested, begunBefore = Number.POSITIVE_INFINITY, page }: GroupRead,
   shift: Shift,
 ): Promise<GroupRead['page']> {
   // A little to either side, to see the whole of an entry that lies across an end.
@@ -115,8 +117,10 @@ async function shipPage(
   const held = nextToken ? unfinished(streams, reached) : new Set<StoredEvent>();
 
   await pLimit(PAYLOADS_AT_ONCE).map(streams, async (stream) => {
-    const finished = stream.filter((event) => !held.has(event));
-    const ready = entriesWithin(finished, since, until);
+    const ready = entriesOf(stream.filter((event) => !held.has(event)))
+      .filter((entry) => entry.some(({ timestamp }) => timestamp >= since && timestamp < until))
+      .filter((entry) => entry.some(({ ingestedAt }) => ingestedAt < begunBefore))
+      .flat();
     if (!shift.dryRun) await publish(poller, group, ready);
     shift.add(ready.length, bytesOf(ready));
   });

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Cluster } from '../cluster/cluster.ts';
+import { type Cluster, ClusterError } from '../cluster/cluster.ts';
 import type { Config } from '../config/schema.ts';
 import type { Source } from '../records/source.ts';
 import { type IndexContext, indexContext } from './context.ts';
@@ -58,7 +58,7 @@ class ClusterPlacement implements Placement {
     }
     if (context.now() - destination.caughtUpAt > CATCH_UP_EVERY_MS) {
       destination.caughtUpAt = context.now();
-      await destination.fields.catchUp();
+      await unlessGone(destination.fields.catchUp(), forget);
     }
     return destination.targets.get(routing) ?? this.addTarget(destination, routing, forget);
   }
@@ -81,12 +81,7 @@ class ClusterPlacement implements Placement {
       requireAlias: true,
       fields: fields.fields,
       hasRoom: (project) => fields.hasRoom(project),
-      declare: (project, requests) =>
-        fields.declare(project, requests).catch((error: unknown) => {
-          // The index may be gone, and no write will get far enough to tell.
-          forget();
-          throw error;
-        }),
+      declare: (project, requests) => unlessGone(fields.declare(project, requests), forget),
       findStored: sealed.length > 0 ? (ids) => findStored(this.context.cluster, sealed, routing, ids) : undefined,
     };
     targets.set(routing, target);
@@ -103,5 +98,15 @@ class ClusterPlacement implements Placement {
     const origin = source.logGroup ?? (folder === undefined ? source.identity : `${source.bucket}/${folder}`);
     const id = `${isoDay(day)}:${createHash('sha256').update(origin).digest('base64url')}`;
     return (await this.datasets.get(id, () => this.context.datasets.createOnce(id, { dataset }))).dataset;
+  }
+}
+
+/** If the index is gone, the write that follows finds that out too, and its events are placed anew. */
+async function unlessGone(mappingUpdate: Promise<void>, forget: () => void): Promise<void> {
+  try {
+    await mappingUpdate;
+  } catch (error) {
+    forget();
+    if (!(error instanceof ClusterError && error.type === 'index_not_found_exception')) throw error;
   }
 }

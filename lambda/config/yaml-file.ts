@@ -14,7 +14,7 @@ import {
 import { ConfigError, type KeyPath, type Place } from './problems.ts';
 
 export interface YamlFile {
-  /** The top-level keys. One with nothing under it counts as absent. */
+  /** The top-level keys. A section with nothing under it counts as absent. */
   readonly sections: Record<string, unknown>;
   /** The line of a key, or of the nearest key above it that is there. */
   placeOf(path: KeyPath): Place;
@@ -24,6 +24,9 @@ interface Fault {
   readonly message: string;
   readonly offset: number;
 }
+
+/** Left empty, as by a template that was not filled in, these would deploy a different stack. */
+const IDENTITY_KEYS: readonly string[] = ['name', 'account', 'region'];
 
 /** What a word processor or web page puts in, which YAML would take for part of a key or value. */
 const PASTED_CHARACTERS: readonly [RegExp, string][] = [
@@ -51,9 +54,11 @@ export function readYamlFile(file: string): YamlFile {
       if (parents.some((parent) => isPair(parent) && /account/i.test(String(parent.key)))) scalar.value = scalar.source;
     },
   });
-  // Any of those makes the parser's own findings misleading.
+  // Any of those, like a tab, makes the parser's other findings misleading.
   if (faults.length === 0) {
-    faults.push(...[...document.errors, ...document.warnings].map(({ message, pos }) => ({ message, offset: pos[0] })));
+    const tabs = document.errors.filter(({ code }) => code === 'TAB_AS_INDENT');
+    const findings = tabs.length > 0 ? tabs : [...document.errors, ...document.warnings];
+    faults.push(...findings.map(({ message, pos }) => ({ message, offset: pos[0] })));
   }
   const { contents } = document;
   if (faults.length === 0 && contents && !isMap(contents) && contents.toJSON() !== null) {
@@ -63,7 +68,9 @@ export function readYamlFile(file: string): YamlFile {
     throw new ConfigError(faults.map(({ message, offset }) => ({ path: [], message, place: placeAt(offset) })));
   }
   return {
-    sections: Object.fromEntries(Object.entries(document.toJS() ?? {}).filter(([, value]) => value !== null)),
+    sections: Object.fromEntries(
+      Object.entries(document.toJS() ?? {}).filter(([key, value]) => value !== null || IDENTITY_KEYS.includes(key)),
+    ),
     placeOf: (path) => placeAt(offsetOf(document, path)),
   };
 }

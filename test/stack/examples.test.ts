@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { Stack } from 'aws-cdk-lib';
+import { Queue } from 'aws-cdk-lib/aws-sqs';
 import { expect, test } from 'vitest';
 import { loadConfigFile } from '../../lib/index.ts';
 import { writeConfig } from '../unit/config/config-files.ts';
-import { synthesize, synthesizeStrictly } from './synth.ts';
+import { newApp, synthesize, synthesizeStrictly } from './synth.ts';
 
 const ROOT = join(import.meta.dirname, '../..');
 /** Compose files and CI workflows are YAML too. */
@@ -29,6 +31,12 @@ const apps = samplesIn('ts').filter(({ code }) => code.includes("from 'logferry'
 test('the samples are found', () => {
   expect(configs.length).toBeGreaterThan(10);
   expect(apps.length).toBeGreaterThan(0);
+});
+
+test('a finding would fail these tests', () => {
+  const app = newApp();
+  new Queue(new Stack(app, 'Careless'), 'Queue');
+  expect(() => synthesizeStrictly(app)).toThrow(/AwsSolutions-SQS|deeply equal/);
 });
 
 test.each([{ place: 'logferry.yaml', code: readFileSync(join(ROOT, 'logferry.yaml'), 'utf8') }, ...configs])(

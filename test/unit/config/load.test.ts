@@ -65,6 +65,7 @@ test.each([
   ['name: a\nregion:\u00a0eu-west-1\nbuckets: []', 'logferry.yaml:2: there is a no-break'],
   ['buckets: [{name: logs, prefix: “a/”}]', 'curly quotes'],
   ['logGroups:\n\tinclude: a', 'logferry.yaml:2: Tabs are not allowed'],
+  ['name:', 'name is empty'],
   ['- a', 'use keys and values'],
 ])('%s is refused', (config, advice) => {
   expect(errorsIn(config)).toEqual(expect.arrayContaining([expect.stringContaining(advice)]));

@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest';
+import { EXISTING, synthesize } from './synth.ts';
+
+const TOPIC = 'arn:aws:sns:eu-west-1:111111111111:on-call';
+
+test('only the alerts function can reach the channels, and a consumer can only call it', () => {
+  const { pipeline: stack } = synthesize({
+    destination: EXISTING,
+    alerts: {
+      fatal: { match: { fields: { 'log.level': 'fatal' } }, notify: { slack: 'chat/url' } },
+      silent: { absent: true, notify: { sns: TOPIC } },
+    },
+  });
+  expect(stack.resourcesFor('Alerts', 'sns:Publish')).toEqual([TOPIC]);
+  expect(stack.resourcesFor('Alerts', 's3:PutObject')).toEqual([expect.stringMatching(/\/alerts\/\*$/)]);
+  expect(stack.resourcesFor('Alerts', 'secretsmanager:GetSecretValue').join()).toContain('chat/url');
+  expect(stack.resourcesFor('Consumer', 'secretsmanager:GetSecretValue').join()).not.toContain('chat/url');
+  expect(stack.resourcesFor('Consumer', 'lambda:InvokeFunction')).toEqual([expect.stringContaining('AlertsFunction')]);
+  expect(stack.one('AWS::Events::Rule', 'Alerts').Properties.ScheduleExpression).toBe('rate(1 minute)');
+});

@@ -5,6 +5,7 @@ import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import type { DeployedConfig } from './deployed-config.ts';
 import type { Destination } from './destination.ts';
+import { addOutputs } from './outputs.ts';
 import type { Site } from './site.ts';
 
 export interface HousekeeperProps {
@@ -35,5 +36,6 @@ export class Housekeeper extends Construct {
       targets: [new FunctionTarget(this.function)],
     });
     schedule.node.addDependency(destination.ready);
+    addOutputs(this, { HousekeeperFunction: this.function.functionName });
   }
 }

@@ -11,6 +11,7 @@ export const STACK_OUTPUTS = {
   SubscriberFunction: 'Subscribes log groups',
   PollerFunction: 'Catches up on new log groups, polls and backfills',
   PollerRoleArn: 'The role that lists buckets, to admit in bucket policies',
+  HousekeeperFunction: 'Plans, tiers and retires the indices',
   Endpoint: 'The cluster; several are separated by commas',
   DashboardsUrl: 'Where developers sign in',
   UserPoolId: 'The Cognito user pool of those who may sign in',

@@ -1,7 +1,8 @@
 import { CATALOG } from '../documents/catalog.ts';
 import type { DeclaredType } from '../documents/declared-fields.ts';
 import { DATASET, ENVIRONMENT, LOG_LEVEL, PROJECT, SOURCE_FIELDS } from '../events/core-fields.ts';
-import type { FieldType } from '../events/field.ts';
+import * as ecs from '../events/ecs-fields.ts';
+import type { Field, FieldType } from '../events/field.ts';
 
 export interface MappedField {
   readonly path: string;
@@ -20,10 +21,19 @@ export const ANY_VALUE: string = 'any_value';
 /** Lucene's limit of 32,766 bytes a term, at four bytes a character. */
 const LONGEST_KEYWORD = 8191;
 
-/** Nearly every event has these. It is cheaper to search them than to copy them. */
-const SEARCHED_IN_PLACE = new Set(
-  [PROJECT, ENVIRONMENT, DATASET, LOG_LEVEL, ...SOURCE_FIELDS].map((field) => field.path),
-);
+/**
+ * Nearly each event has its own value of these, so they are looked up and not ranked. Doc values, which only sorting
+ * and top values need, would be a sixth of the disk.
+ */
+const UNIQUE_IDS = pathsOf(ecs.TRACE_ID, ecs.SPAN_ID, ecs.HTTP_REQUEST_ID, ecs.EVENT_ID);
+
+/** So many events have these that it is cheaper to search them than to copy them. Each adds a clause to such a search. */
+const SEARCHED_IN_PLACE = new Set([
+  ...UNIQUE_IDS,
+  ...pathsOf(PROJECT, ENVIRONMENT, DATASET, LOG_LEVEL, ...SOURCE_FIELDS),
+  ...pathsOf(ecs.LOG_LOGGER, ecs.HOST_NAME, ecs.PROCESS_THREAD_NAME, ecs.FAAS_EXECUTION),
+  ...pathsOf(ecs.HTTP_REQUEST_METHOD, ecs.URL_PATH, ecs.EVENT_OUTCOME),
+]);
 
 /** The fields that a search with no field name visits. */
 export const DEFAULT_FIELDS: readonly string[] = [
@@ -79,6 +89,10 @@ export function missingFrom(types: ReadonlyMap<string, string>, fields: readonly
   return fields.filter(({ path }) => !types.has(path) && !isUnderLeaf(path));
 }
 
+function pathsOf(...fields: Field[]): string[] {
+  return fields.map(({ path }) => path);
+}
+
 function isObject(mapping: Mapping): boolean {
   return (mapping.type ?? 'object') === 'object';
 }
@@ -92,7 +106,7 @@ function fieldMapping({ path, type }: MappedField): object {
     case 'text':
       return { type: 'match_only_text' };
     case 'keyword':
-      return { type, ignore_above: LONGEST_KEYWORD, ...copy };
+      return { type, ignore_above: LONGEST_KEYWORD, ...copy, ...(UNIQUE_IDS.includes(path) && { doc_values: false }) };
     default:
       return { type, ...copy };
   }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { alertsSchema } from './alerts.ts';
 import { bucketsSchema } from './buckets.ts';
 import { bulkSchema } from './bulk.ts';
-import { checkDashboardsUrl, dashboardsSchema } from './dashboards.ts';
+import { dashboardsSchema } from './dashboards.ts';
 import { consumerSchema, encryptionSchema, networkSchema, sourcesSchema } from './deployment.ts';
 import { destinationSchema } from './destination.ts';
 import { checkLifecycles, indicesSchema, projectsSchema } from './indices.ts';
@@ -35,8 +35,7 @@ export const configSchema = z
     dashboards: dashboardsSchema.prefault({}),
   })
   .superRefine(checkLifecycles)
-  .superRefine(checkHashKey)
-  .superRefine(checkDashboardsUrl);
+  .superRefine(checkHashKey);
 
 /** The settings as they are written. */
 export type ConfigInput = z.input<typeof configSchema>;

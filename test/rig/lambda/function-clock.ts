@@ -21,7 +21,7 @@ export function installFunctionClock(): FunctionClock {
     skipSleeps: false,
     skip(ms: number): void {
       if (ms <= 0) return;
-      clock.skippedMs += ms;
+      clock.skippedMs += Math.ceil(ms);
       for (const [timer, entry] of [...pending].sort(([, a], [, b]) => a.due - b.due)) {
         real.clearTimeout(timer);
         real.clearTimeout(entry.sooner);

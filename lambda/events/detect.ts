@@ -6,7 +6,7 @@ import type { Format, ParseContext } from './format.ts';
 import { json, parseApplicationJson } from './formats/json.ts';
 import { FORMATS } from './formats/registry.ts';
 import { text as plainText } from './formats/text.ts';
-import { TIME_THEN_LEVEL, textLog } from './formats/text-log.ts';
+import { parseCommonLine, textLog } from './formats/text-log.ts';
 import { plainName } from './mapping/table.ts';
 
 export interface Parsed {
@@ -52,7 +52,9 @@ export function parseAs(
 export function detect(text: string, root: JsonNode | undefined, context: ParseContext): Parsed | undefined {
   const object = root ?? parseObject(text);
   if (object) return detectJson(object, context);
-  if (!TIME_THEN_LEVEL.test(text) && ANY_GATE.test(text)) {
+  const common = parseCommonLine(text, context);
+  if (common) return { format: textLog, event: common };
+  if (ANY_GATE.test(text)) {
     for (const format of LINE_FORMATS) {
       const event = format.line?.gate.test(text) && format.line.parse(text, context);
       if (event) return { format, event };

@@ -1,3 +1,5 @@
+import { memoizeByKey } from '../json/key.ts';
+import type { JsonNode } from '../json/node.ts';
 import { addEnvelopeFields } from './containers/envelope-fields.ts';
 import { DATASET, LOG_LEVEL, MESSAGE, ORIGINAL, TIMESTAMP } from './core-fields.ts';
 import { detect, type Parsed, parseAs } from './detect.ts';
@@ -13,6 +15,8 @@ import type { EventReaderOptions } from './reader.ts';
 import { parseTime } from './time.ts';
 
 const MEANT_AS_JSON = /^\s*\{[\s{]*"/;
+const isTimeName = memoizeByKey((name) => /^@?(?:time|timestamp|datetime|ts)$/i.test(name));
+const EITHER_ORDER = /^\d\d?[-/]\d\d?[-/]\d{2,4},? \d/;
 const LAMBDA_STREAM = /^\d{4}\/\d\d\/\d\d\/.*\[(?:\$LATEST|\d+)\]/;
 
 /** Makes events of the lines of one source. */
@@ -55,8 +59,17 @@ export class EventBuilder {
     if (format.freeText && event.get(ERROR_STACK_TRACE) !== undefined) putIfUnset(event, LOG_LEVEL, 'error');
     if (envelope) addEnvelopeFields(event, envelope, this.context);
     if (stamp && event.get(TIMESTAMP) === undefined) putIfPresent(event, TIMESTAMP, parseTime(stamp, this.context));
+    if (event.data && event.get(TIMESTAMP) === undefined && hasAmbiguousTime(event.data)) event.tag('parse_failed');
     event.put(DATASET, envelope && format === plainText ? envelope.format : format.name);
     if (this.keepOriginal && event.get(MESSAGE) !== original) event.put(ORIGINAL, original);
     return event;
   }
+}
+
+/** `03/04/2027 10:00` needs a rule to say which is the month. The tag shows that the source time stands in for it. */
+function hasAmbiguousTime(data: JsonNode): boolean {
+  for (let member = data.first; member; member = member.next) {
+    if (isTimeName(member.key) && EITHER_ORDER.test(String(member.value))) return true;
+  }
+  return false;
 }

@@ -20,18 +20,20 @@ export interface Line {
   readonly stamp: string | undefined;
 }
 
-export function unwrap(record: LogRecord, { exported, dockerFile, envelopes }: SourceProfile): Line {
+export function unwrap(record: LogRecord, { exported, dockerFile, envelopes, verbatim }: SourceProfile): Line {
   const original = record.text;
   const stamp = exported ? exportStampOf(original) : undefined;
-  const text = stamp ? original.slice(stamp.length + 1) : original;
-  const root = envelopes && text.charCodeAt(0) === 0x7b ? parseJson(text) : undefined;
-  const envelope = root ? unwrapJson(root, dockerFile) : envelopes ? unwrapCri(text) : undefined;
-  return {
-    record,
-    text: envelope ? envelope.text : text,
-    original,
-    root: envelope ? undefined : root,
-    envelope,
-    stamp,
-  };
+  const outer = stamp ? original.slice(stamp.length + 1) : original;
+  const root = envelopes && outer.charCodeAt(0) === 0x7b ? parseJson(outer) : undefined;
+  const envelope = root ? unwrapJson(root, dockerFile) : envelopes ? unwrapCri(outer) : undefined;
+  const inner = envelope ? envelope.text : outer;
+  const text = verbatim || envelope?.partial ? inner : withoutFinalSpaces(inner);
+  return { record, text, original, root: envelope ? undefined : root, envelope, stamp };
+}
+
+/** Unlike `trimEnd`, keeps the tabs of empty last columns. */
+function withoutFinalSpaces(text: string): string {
+  let end = text.length;
+  while (end > 0 && text.charCodeAt(end - 1) === 0x20) end--;
+  return end === text.length ? text : text.slice(0, end);
 }

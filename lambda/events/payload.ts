@@ -13,8 +13,15 @@ const CLOSE_BRACE = 0x7d;
 
 /** Reads what a program wrote behind a prefix: a JSON object, logfmt pairs, or words with any stack trace. */
 export function readPayload(text: string, context: ParseContext): LogEvent {
+  if (!mayHoldFields(text)) return readWords(text, context);
   const root = text.charCodeAt(0) === OPEN_BRACE ? parseJson(text) : LOGFMT_START.test(text) && readPairs(text);
   return root ? parseApplicationJson(root, context) : (readLabelledJson(text, context) ?? readWords(text, context));
+}
+
+export function mayHoldFields(text: string): boolean {
+  return (
+    text.charCodeAt(0) === OPEN_BRACE || text.charCodeAt(text.length - 1) === CLOSE_BRACE || LOGFMT_START.test(text)
+  );
 }
 
 /** JSON behind `web-1 | ` or `[trace_id=1] `, as Docker Compose and tracing agents write it. */

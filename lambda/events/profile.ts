@@ -23,6 +23,8 @@ export interface SourceProfile {
   readonly needsEnvelope: boolean;
   /** Whether to look for such envelopes. */
   readonly envelopes: boolean;
+  /** Spaces at the end of a line count. */
+  readonly verbatim: boolean;
   /** The format came from a header line, and a later one replaces it. */
   readonly headed: boolean;
   readonly exported: boolean;
@@ -35,6 +37,7 @@ const SAMPLE_LINES = 8;
 const LINES_ABOVE_HEADER = 4;
 const PROBE = /^(?:Permission Check Successful|Enable \w+ for ELB: \S+ at \S+)\s*$/;
 const PROBE_NAME = /(?:^|\/)aws-logs-write-test$/;
+const JSON_START = /^\s*[[{]/;
 const CSV_NAME = /\.[ct]sv(?:\.\w+)?$/i;
 const SAMPLING = createContext(undefined, false);
 
@@ -46,8 +49,10 @@ export function profileOf({ source, settings, head = '' }: EventReaderOptions): 
   const lines = exported ? allLines.map(withoutExportStamp) : allLines;
   const sample = lines.filter((line) => !isBlank(line)).slice(0, SAMPLE_LINES);
   const headed = findHeader(sample, forced);
+  const format = headed ?? (forced && forced !== csv ? forced : findFormat(lines, sample, name, forced));
   return {
-    format: headed ?? (forced && forced !== csv ? forced : findFormat(lines, sample, name, forced)),
+    format,
+    verbatim: format === text || format?.name === csv.name,
     forced: forced !== undefined,
     needsEnvelope: CONTAINER_FORMATS.some((format) => format === settings.format),
     envelopes: forced !== text && forced !== json,
@@ -88,5 +93,6 @@ function findFormat(lines: string[], sample: string[], name: string, forced: For
   const formats = sample.map((line) => detect(line, undefined, SAMPLING)?.format);
   const fixed = formats.filter((format) => format && !format.freeText);
   const common = fixed.find((format) => fixed.filter((other) => other === format).length * 2 >= sample.length);
-  return common ?? (formats[0] ? undefined : csvFormatFor(lines, CSV_NAME.test(name), detectJson));
+  const mayBeCsv = !formats[0] && !JSON_START.test(sample[0] as string);
+  return common ?? (mayBeCsv ? csvFormatFor(lines, CSV_NAME.test(name), detectJson) : undefined);
 }

@@ -36,7 +36,7 @@ const LAYOUT = new Layout(
 export const alb: Format = {
   name: 'alb',
   line: {
-    gate: /^(?:https?|h[23]|grpcs?|wss?) \d{4}-\d\d-\d\dT\S+ \S+ \S+:\d+ /,
+    gate: /^(?:https?|h[23]|grpcs?|wss?|-) \d{4}-\d\d-\d\dT\S+ \S+ \S+:\d+ /,
     parse(text, context) {
       const event = LAYOUT.parse(text, context);
       return event && describeRequest(event, 'request');

@@ -1,9 +1,10 @@
 /** An API's owner names the members of its access log. These are the names of the console's presets and of `$context`. */
+import { JsonNode } from '../../json/node.ts';
 import { TIMESTAMP } from '../core-fields.ts';
 import * as ecs from '../ecs-fields.ts';
 import type { LogEvent } from '../event.ts';
 import { defineField } from '../field.ts';
-import type { Format } from '../format.ts';
+import type { Format, ParseContext } from '../format.ts';
 import { Layout } from '../mapping/columns.ts';
 import { describeRequest, STATUS, URL, VERSION } from '../mapping/http.ts';
 import { putIfUnset } from '../mapping/mapping.ts';
@@ -50,28 +51,39 @@ const TARGETS: Targets = {
 const MEMBERS = new Members(PATH, TARGETS);
 
 const TIME = String.raw`\d\d/\w{3}/\d{4}:[\d:]{8} \+0000`;
+/** The guide and the console give different orders. Each is told by where the time and the protocol stand. */
 const CSV_PRESETS = [
-  ['[^,]+,[^,]*,[^,]*', 'ip caller user requestTime httpMethod resourcePath protocol status responseLength requestId'],
-  ['[^,]+', 'ip requestTime httpMethod routeKey protocol status responseLength requestId'],
-].map(([before, names]) => ({
-  gate: new RegExp(`^${before},${TIME},[A-Z]+,[^,]*,HTTP/`),
-  layout: new Layout(PATH, TARGETS, { separator: ',', names: names?.split(' ') ?? [] }),
-}));
+  'ip caller user requestTime httpMethod resourcePath protocol status responseLength requestId extendedRequestId',
+  'requestId ip caller user requestTime httpMethod resourcePath status protocol responseLength',
+  'ip requestTime httpMethod routeKey protocol status responseLength requestId extendedRequestId',
+  'ip caller user requestTime eventType routeKey connectionId status requestId',
+].map((columns) => {
+  const names = columns.split(' ');
+  const shapes: Record<string, string> = { requestTime: TIME, protocol: 'HTTP/[^,]*', status: String.raw`\d{3}` };
+  const required = names.filter((name) => name !== 'extendedRequestId');
+  return {
+    gate: new RegExp(`^${required.map((name) => shapes[name] ?? '[^,]*').join(',')}`),
+    layout: new Layout(PATH, TARGETS, { separator: ',', names, least: required.length }),
+  };
+});
+const XML = /^<request id="([^"]*)">((?:\s*<\w+>[^<]*<\/\w+>){1,100})\s*<\/request>$/;
+const XML_ELEMENT = /<(\w+)>([^<]*)</g;
 const EXECUTION = new Pattern(/^\(([\da-f-]{36})\) /, { requestId: ecs.HTTP_REQUEST_ID });
 
 export const apiGateway: Format = {
   name: 'api-gateway',
   freeText: true,
   line: {
-    gate: new RegExp(String.raw`^(?:\([\da-f-]{36}\) |[\da-f.:]{7,45},(?:[^,]{0,200},){0,2}${TIME},)`),
+    gate: new RegExp(String.raw`^(?:\([\da-f-]{36}\) |<request id="|[\da-f.:-]+,(?:[^,]*,){0,3}${TIME},)`),
     parse(text, context) {
-      const event = CSV_PRESETS.find(({ gate }) => gate.test(text))?.layout.parse(text, context);
+      const event =
+        CSV_PRESETS.find(({ gate }) => gate.test(text))?.layout.parse(text, context) ?? parseXml(text, context);
       return event ? finish(event) : EXECUTION.parsePrefixed(text, context);
     },
   },
   json: {
     markers: [
-      ['requestTime', 'requestTimeEpoch', 'extendedRequestId'],
+      ['requestTime', 'requestTimeEpoch', 'extendedRequestId', 'httpMethod'],
       ['resourcePath', 'routeKey', 'apiId', 'responseLength', 'integrationLatency'],
     ],
     parse(root, context) {
@@ -80,6 +92,15 @@ export const apiGateway: Format = {
     },
   },
 };
+
+function parseXml(text: string, context: ParseContext): LogEvent | undefined {
+  const match = XML.exec(text);
+  if (!match) return undefined;
+  const root = new JsonNode('object');
+  root.set('requestId', match[1] as string);
+  for (const [, name = '', value = ''] of (match[2] as string).matchAll(XML_ELEMENT)) root.set(name, value);
+  return MEMBERS.parse(dropDashes(root), context);
+}
 
 function finish(event: LogEvent): LogEvent {
   // The presets give only the route, which is the nearest thing to a path.

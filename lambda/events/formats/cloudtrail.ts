@@ -58,7 +58,7 @@ export const cloudtrail: Format = {
   json: {
     markers: [
       ['eventVersion', 'digestS3Object'],
-      ['userIdentity', 'recipientAccountId', 'insightDetails', 'digestEndTime'],
+      ['eventTime', 'digestEndTime'],
     ],
     parse(root, context) {
       // S3's own notifications have these markers too.

@@ -32,7 +32,7 @@ const REQUEST_ID = new Mapping(ecs.HTTP_REQUEST_ID, (event, value, { fromLambda 
 const ANY_LINE = new Members('app', {
   '@timestamp timestamp time ts @t asctime timeMillis': TIME,
   'level log.level severity levelname loglevel lvl @l severityText': LEVEL,
-  'message msg @m short_message': textOnly(MESSAGE),
+  'message msg @m RenderedMessage short_message': textOnly(MESSAGE),
   'logger logger_name log.logger SourceContext': textOnly(ecs.LOG_LOGGER),
   'thread thread_name process.thread.name': textOnly(ecs.PROCESS_THREAD_NAME),
   'pid process.pid': ecs.PROCESS_PID,

@@ -9,6 +9,7 @@ import { classicElb } from './classic-elb.ts';
 import { cloudfront } from './cloudfront.ts';
 import { cloudtrail } from './cloudtrail.ts';
 import { csv } from './csv.ts';
+import { ecs } from './ecs.ts';
 import { gelf } from './gelf.ts';
 import { json } from './json.ts';
 import { lambda } from './lambda.ts';
@@ -52,6 +53,7 @@ export const FORMATS: readonly Format[] = [
   accessLog,
   syslog,
   gelf,
+  ecs,
   logfmt,
   json,
   csv,

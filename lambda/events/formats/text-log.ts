@@ -3,11 +3,12 @@ import { LOG_LEVEL, MESSAGE, TIMESTAMP } from '../core-fields.ts';
 import * as ecs from '../ecs-fields.ts';
 import type { LogEvent } from '../event.ts';
 import type { Format, ParseContext } from '../format.ts';
+import { parseIsoTime } from '../iso-time.ts';
 import { LEVEL_NAMES, normalizeLevel } from '../level.ts';
 import { Mapping, putIfPresent, putIfUnset } from '../mapping/mapping.ts';
 import { Pattern, parseByPrefix } from '../mapping/pattern.ts';
 import { LEVEL } from '../mapping/values.ts';
-import { readLabelledJson, readWords } from '../payload.ts';
+import { mayHoldFields, readLabelledJson, readWords } from '../payload.ts';
 import { parseTime } from '../time.ts';
 import { ZONE_NAME_PATTERN } from '../time-zone.ts';
 
@@ -20,13 +21,19 @@ const MONTH = `(?:${MONTHS.join('|')})`;
 const YEAR_FIRST = String.raw`\d{4}[-/.]\d\d[-/.]\d\d[T ]${CLOCK}${ZONE}`;
 const OTHER_TIME = String.raw`(?:\d\d?[-/. ](?:\d\d?|${MONTH})[-/. ]\d{4},?[ :]|(?:[A-Z][a-z]{2},? )?${MONTH} [ \d]?\d,? (?:\d{4},? )?)${CLOCK}(?: [AP]M)?${ZONE}(?: 20\d\d(?=[\] ]))?`;
 const TIME = String.raw`\[?(${YEAR_FIRST}|${OTHER_TIME})\]?`;
-const GAP = String.raw`(?:[ \t]+(?:[-|] +)?|: |\||$)`;
+const GAP = String.raw`(?:[ \t]+(?:[-|] +)?|: +|\||(?=\[)|$)`;
 /** A level in small letters is a word of the sentence unless punctuation sets it apart. */
 const LEVEL_WORD = String.raw`\[? ?(${UPPER}|(?<=\[ ?)(?:${ANY_CASE})|(?:${ANY_CASE})(?=: |\t| *\|))(?: {0,4}\])?`;
 const BRACKETED = String.raw`\[ *(?! )([^\]\n]+)\]`;
 const LOGGER = String.raw`([\w$-]+\.[\w$.-]+|(?=[A-Z]\w*[a-z][A-Z])\w+(?= - )) +[-:] `;
 
 const PREFIXES = [
+  // All in one pair of brackets: Celery and Rust's env_logger.
+  new Pattern(String.raw`^\[(${YEAR_FIRST}):? (${UPPER})[/ ] {0,4}([^\s\]]+)\] `, {
+    time: TIMESTAMP,
+    level: LEVEL,
+    logger: ecs.LOG_LOGGER,
+  }),
   // Time first: Logback, Log4j, Spring Boot, Python, Serilog, zap, winston and most others.
   new Pattern(
     String.raw`^${TIME}${GAP}(?:(?:${BRACKETED} {1,8}|([\w.]+)(?: - |\.))??${LEVEL_WORD}${GAP}(?:(\d{1,10}) --- (?:${BRACKETED} (?=\[))?)?(?:${BRACKETED} (?=\S+ +[-:] ))?(?:${LOGGER})?)?`,
@@ -73,17 +80,38 @@ const PREFIXES = [
 ];
 /** A time with no date cannot be placed, so such a line stays whole and gives only its level. */
 const CLOCK_AND_LEVEL = new RegExp(String.raw`^\[?${CLOCK}\]? (?:\[[^\]\n]{1,100}\] +)?\[?(${UPPER})\b`);
-const LEADING_WORD = /^(trace|debug|info|warn|warning|error|fatal) /;
+/** After a time, in a layout that no pattern knows. The message keeps it. */
+const EARLY_LEVEL = new RegExp(
+  String.raw`^(?:(trace|debug|info|warn|warning|error|fatal) |(?:\S+[ \t]+){1,3}?\[?(${UPPER}|(?<=\[)(?:${ANY_CASE})(?=\]))[\]:]?\s)`,
+);
+const ESCAPE = '\x1b';
+const COLOUR = new RegExp(String.raw`${ESCAPE}\[[\d;]{0,20}m`, 'g');
 
-/** The commonest start of a line, which no other format has. */
-export const TIME_THEN_LEVEL: RegExp = /^\d{4}-\d\d-\d\d[T ][\d:.,]{8,18}Z? {1,2}(?:INFO|DEBUG|WARN|ERROR) /;
+const COMMON_START =
+  /^(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[.,]?\d*Z?) {1,2}(INFO|DEBUG|WARN|ERROR) +(?:\[([^\] ]+)\] (\w+\.[\w$.]+) - |(?=[A-Za-z]+ \w))/;
+
+/** The commonest layouts, which no other format has, read as `textLog` would but in half the time. */
+export function parseCommonLine(text: string, context: ParseContext): LogEvent | undefined {
+  const match = COMMON_START.exec(text);
+  const time = match ? parseIsoTime(text, 0, (match[1] as string).length, context.timeZone) : undefined;
+  if (!match || time === undefined || text.includes(ESCAPE)) return undefined;
+  const message = text.slice(match[0].length);
+  if (mayHoldFields(message)) return undefined;
+  const event = readWords(message, context);
+  event.set(TIMESTAMP, time);
+  event.put(LOG_LEVEL, normalizeLevel(match[2] as string) as string);
+  putIfPresent(event, ecs.PROCESS_THREAD_NAME, match[3]);
+  putIfPresent(event, ecs.LOG_LOGGER, match[4]);
+  return event;
+}
 
 export const textLog: Format = { name: 'text-log', freeText: true, line: { gate: /^/, parse } };
 
-function parse(text: string, context: ParseContext): LogEvent | undefined {
+function parse(line: string, context: ParseContext): LogEvent | undefined {
+  const text = line.includes(ESCAPE) ? line.replace(COLOUR, '') : line;
   const event = parseByPrefix(PREFIXES, text, context);
   if (event) {
-    if (event.get(LOG_LEVEL) === undefined) putLevel(event, LEADING_WORD.exec(String(event.get(MESSAGE))));
+    if (event.get(LOG_LEVEL) === undefined) putLevel(event, EARLY_LEVEL.exec(String(event.get(MESSAGE))));
     return event;
   }
   const match = CLOCK_AND_LEVEL.exec(text);
@@ -91,7 +119,7 @@ function parse(text: string, context: ParseContext): LogEvent | undefined {
 }
 
 function putLevel(event: LogEvent, match: RegExpExecArray | null): LogEvent {
-  if (match) putIfUnset(event, LOG_LEVEL, normalizeLevel(match[1] as string));
+  if (match) putIfUnset(event, LOG_LEVEL, normalizeLevel((match[1] ?? match[2]) as string));
   return event;
 }
 

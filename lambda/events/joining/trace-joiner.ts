@@ -5,7 +5,7 @@ import { isBlank, type Joiner, type Verdict } from './joiner.ts';
 
 /** What the event's lines so far end in. */
 type State =
-  'words' | 'indented' | 'gap' | 'report' | 'caret' | 'exception' | 'frames' | 'python' | 'raised' | 'chained' | 'go';
+  'words' | 'indented' | 'gap' | 'platform' | 'caret' | 'exception' | 'frames' | 'python' | 'raised' | 'chained' | 'go';
 
 interface Step {
   readonly line: RegExp;
@@ -22,6 +22,7 @@ const BEFORE_TRACE: readonly State[] = ['words', 'gap'];
 const ANY: readonly State[] = [...IN_TRACE, ...BEFORE_TRACE, 'indented', 'exception', 'raised', 'chained'];
 const LONE_PYTHON_START = new RegExp(`^(?:\\s*\\+ Exception Group )?${PYTHON_START.source}`);
 const LONE_EXCEPTION = new RegExp(`^(?=[\\w$.]{1,300}(?:$|[:(]| [[(]))${EXCEPTION.source}`);
+const LAMBDA_PLATFORM = /^(?:START|END|REPORT) RequestId: /;
 const QUALIFIED_NAME = /^\w+\.\w/;
 const INDENTED = /^\s/;
 /** Some layouts pad a level or a time from the left. */
@@ -45,7 +46,7 @@ const STEPS: readonly Step[] = [
   { line: /^\s{0,1000}\^+$/, from: ['words'], to: 'caret' },
   { line: LONE_EXCEPTION, from: ['caret'], to: 'exception' },
   { line: LONE_EXCEPTION, from: ['words'], to: 'exception', needsTrouble: true },
-  { line: /^XRAY TraceId: /, from: ['report'] },
+  { line: /^XRAY TraceId: /, from: ['platform'] },
   { line: /^PHP message: /, from: ['words'] },
   { line: /^[}\])]{1,3}[,;]?$/, from: ['words', 'frames'] },
   { line: INDENTED_CONTINUATION, from: ['words', 'frames'] },
@@ -100,7 +101,7 @@ export class TraceJoiner implements Joiner {
 }
 
 function initialState(first: string): State {
-  if (first.startsWith('REPORT RequestId: ')) return 'report';
+  if (LAMBDA_PLATFORM.test(first)) return 'platform';
   // A CloudWatch event may already hold some lines of its trace.
   const last = first.slice(first.lastIndexOf('\n') + 1);
   if (PYTHON_START.test(last) || PYTHON_FRAME.test(last)) return 'python';

@@ -16,7 +16,7 @@ export interface Column {
   readonly mapping: Mapping | undefined;
 }
 
-const CANONICAL_NUMBER = /^-?(?:0|[1-9]\d{0,14})(?:\.\d{1,20})?$/;
+const CANONICAL_NUMBER = /^-?(?:0|[1-9]\d{0,14})(?:\.\d{1,20})?(?:[eE][-+]\d\d?)?$/;
 
 /** What is left of a name without letter case and punctuation: `request_id`, `requestId` and `Request ID` are one. */
 export function plainName(name: string): string {

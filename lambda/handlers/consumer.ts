@@ -1,16 +1,18 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import type { Context, SQSBatchResponse, SQSEvent } from 'aws-lambda';
+import type { Lookout } from '../alerts/immediate/lookout.ts';
 import { lazyObjects, lazyQueue } from '../aws/consumer-ports.ts';
 import { connectDestination } from '../aws/destination.ts';
 import { loadRules } from '../aws/rules.ts';
 import { deployedConfig } from '../config/deployed.ts';
 import { resourceFromEnvironment } from '../config/environment.ts';
+import type { Config } from '../config/schema.ts';
 import { consume } from '../consumer/consume.ts';
 import type { Services } from '../consumer/invocation.ts';
 import { publishBooks } from '../consumer/metrics.ts';
 import { clusterStages } from '../pipeline/cluster-stages.ts';
 
-let services: Services | undefined;
+let services: (Services & { readonly lookout: Lookout | undefined }) | undefined;
 
 export async function handler(event: SQSEvent, context: Context): Promise<SQSBatchResponse> {
   services ??= await connect();
@@ -22,16 +24,32 @@ export async function handler(event: SQSEvent, context: Context): Promise<SQSBat
   }));
   const consumed = await consume(services, deliveries, context.getRemainingTimeInMillis());
   publishBooks(resourceFromEnvironment('LOGFERRY_STACK_NAME'), consumed, services.stages.rules.takeMatchCounts());
+  await services.lookout?.finish();
   return { batchItemFailures: consumed.unfinished.map(({ messageId }) => ({ itemIdentifier: messageId })) };
 }
 
-async function connect(): Promise<Services> {
+async function connect(): Promise<NonNullable<typeof services>> {
   const config = await deployedConfig();
   const [cluster, rules] = await Promise.all([connectDestination(config.destination), loadRules(config)]);
+  const log = new Logger({ serviceName: 'consumer' });
+  const lookout = await lookoutFor(config, log);
   return {
-    stages: clusterStages(cluster, config, rules),
+    stages: clusterStages(cluster, config, lookout?.watching(rules) ?? rules),
     queue: lazyQueue(resourceFromEnvironment('LOGFERRY_QUEUE_URL')),
     objects: lazyObjects(config, resourceFromEnvironment('LOGFERRY_STORE_BUCKET')),
-    log: new Logger({ serviceName: 'consumer' }),
+    log,
+    lookout,
   };
+}
+
+async function lookoutFor({ alerts }: Config, log: Logger): Promise<Lookout | undefined> {
+  const immediate = alerts.filter((alert) => alert.kind === 'immediate');
+  if (immediate.length === 0) return undefined;
+  const { Lookout } = await import('../alerts/immediate/lookout.ts');
+  const alertsFunction = resourceFromEnvironment('LOGFERRY_ALERTS_FUNCTION');
+  return new Lookout(immediate, {
+    report: async (report) => (await import('../aws/invoke.ts')).invokeLater(alertsFunction, report),
+    warn: (message, details) => log.warn(message, details),
+    now: () => Date.now(),
+  });
 }

@@ -1,0 +1,15 @@
+import type { GroupValue } from '../notice.ts';
+
+/** Events that matched an immediate alert. Consumers pass these to the alerts function, so it is a stored format. */
+export interface Sighting {
+  readonly alert: string;
+  readonly value: GroupValue;
+  /** The first event's `@timestamp`. */
+  readonly eventTime: number;
+  readonly samples: string[];
+}
+
+export interface SightingReport {
+  readonly format: 1;
+  readonly sightings: readonly Sighting[];
+}

@@ -30,8 +30,9 @@ async function check({ config: file = DEFAULT_CONFIG_FILE, verbose }: CheckOptio
     }
   }
   const untried = config.rules.filter(({ examples }) => examples.length === 0).length;
+  const alerts = config.alerts.length > 0 ? ` Alerts: ${config.alerts.length}.` : '';
   print(
-    `${file} is valid. Rules: ${config.rules.length} (${untried} without examples). Examples: ${passed} passed, ${failed} failed.`,
+    `${file} is valid.${alerts} Rules: ${config.rules.length} (${untried} without examples). Examples: ${passed} passed, ${failed} failed.`,
   );
   if (failed > 0) process.exitCode = 1;
 }

@@ -32,7 +32,6 @@ async function search(words: string[], options: SearchOptions): Promise<void> {
     const bars = Math.max(10, Math.min(MOST_BARS, (stderr.columns || MOST_BARS) - 2));
     stderr.write(`\n${drawChart(await histogramOf(store, selection, { first: from ?? extent.first, last }, bars))}\n`);
   }
-  const cut =
-    total > limit && limit > 0 ? `; these are the newest ${formatCount(limit)} (--limit all prints every one)` : '';
+  const cut = total > limit && limit > 0 ? `; showing the newest ${formatCount(limit)} (--limit all for more)` : '';
   stderr.write(`${formatCount(total)} ${total === 1 ? 'match' : 'matches'}${cut}\n`);
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { formatDuration } from '../lambda/config/duration-text.ts';
+import { formatDuration } from '../lambda/config/units.ts';
 import { LogStore } from '../lambda/search/log-store.ts';
 import { Tail } from '../lambda/search/tail/tail.ts';
 import { printHits } from './search/lines.ts';

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { formatDuration } from '../../lambda/config/duration-text.ts';
+import { formatDuration } from '../../lambda/config/units.ts';
 import type { Histogram } from '../../lambda/search/histogram.ts';
 import { formatCount } from '../support/terminal.ts';
 

@@ -23,6 +23,12 @@ export function parseDuration(text: string): number | undefined {
   return parseQuantity(text, MS_PER_UNIT);
 }
 
+/** The reverse, in the largest unit up to days that makes the duration whole. */
+export function formatDuration(ms: number): string {
+  const unit = ['d', 'h', 'm', 's'].find((name) => ms % (MS_PER_UNIT[name] as number) === 0) ?? 'ms';
+  return `${ms / (MS_PER_UNIT[unit] as number)}${unit}`;
+}
+
 /** `45GB` or `4MiB` as bytes. */
 export function parseSize(text: string): number | undefined {
   return parseQuantity(text, BYTES_PER_UNIT);

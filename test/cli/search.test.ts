@@ -52,7 +52,7 @@ test('search narrows by level, time, fields and limit', async () => {
     { '@timestamp': '2026-03-01T12:01:30.000Z', message: 'order mail bounced' },
     { '@timestamp': '2026-03-01T12:02:00.000Z', message: 'giving up' },
   ]);
-  expect(worse.stderr).toContain('3 matches; these are the newest 2');
+  expect(worse.stderr).toContain('3 matches; showing the newest 2');
   const between = await run([
     'search',
     '--since',

@@ -6,8 +6,8 @@ const HEADINGS: Readonly<Record<Notice['status'], string>> = {
   failed: 'QUERY FAILED',
   recovered: 'QUERY RECOVERED',
 };
-// Control characters other than tab and line feed, and the marks that reorder text.
-const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
+/** What SNS would refuse, or what would reorder the text around it. */
+const UNPRINTABLE = /[^\P{Cc}\t\n]|[\p{Bidi_Control}\p{Noncharacter_Code_Point}]/gu;
 
 /** ASCII, and free of anything from a log. */
 export function titleOf({ status, alert }: Notice): string {

@@ -1,5 +1,5 @@
 import { type ImmediateAlert, MINUTE_MS } from '../../config/alerts.ts';
-import { formatDuration } from '../../config/duration-text.ts';
+import { formatDuration } from '../../config/units.ts';
 import { withValue } from '../group-query.ts';
 import { bundle, type GroupValue, noticeOf } from '../notice.ts';
 import type { AlertServices } from '../services.ts';

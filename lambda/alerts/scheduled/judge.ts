@@ -1,5 +1,5 @@
 import type { ScheduledAlert, Trigger } from '../../config/alerts.ts';
-import { formatDuration } from '../../config/duration-text.ts';
+import { formatDuration } from '../../config/units.ts';
 import { DAY_MS } from '../../indices/days.ts';
 import type { GroupValue } from '../notice.ts';
 import type { Firing } from '../state.ts';

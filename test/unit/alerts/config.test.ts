@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseConfig } from '../../../lambda/config/load.ts';
 import { cliFolder } from '../../support/cli.ts';
@@ -40,4 +41,9 @@ test("check finds a bad query in a team's file, and does not repeat an address t
   expect(stderr).toMatch(/team\.yaml:4: alerts\.theirs\.query .*use log\.level/);
   expect(stderr).toMatch(/logferry\.yaml:3: .*Secrets Manager secret, not its value/);
   expect(stderr).not.toContain('hush');
+});
+
+test('check accepts the examples in the manual', async () => {
+  const [, yaml] = /```yaml\n(.*?)```/s.exec(readFileSync('docs/alerts.md', 'utf8'));
+  expect((await cliFolder({ 'logferry.yaml': yaml }).logferry(['check'])).stdout).toContain('is valid. Alerts: 4.');
 });

@@ -57,7 +57,7 @@ const MAX_EXTRAS_LENGTH = 4096;
 export const accessLog: Format = {
   name: 'access-log',
   line: {
-    gate: /^(?!\d{4}[-/]\d\d[-/])[^[]+\[\d\d\//,
+    gate: /^(?!\d{4}[-/]\d\d[-/])(?=[\w-]*[.:,"]|\S+ -|- )[^[]+\[\d\d\//,
     parse(text, context) {
       const event = new LogEvent(context.record);
       const match = LINE.readInto(event, text, context);

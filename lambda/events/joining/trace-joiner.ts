@@ -49,7 +49,8 @@ const STEPS: readonly Step[] = [
   { line: /^XRAY TraceId: /, from: ['platform'] },
   { line: /^PHP message: /, from: ['words'] },
   { line: /^[}\])]{1,3}[,;]?$/, from: ['words', 'frames'] },
-  { line: INDENTED_CONTINUATION, from: ['words', 'frames'] },
+  { line: INDENTED_CONTINUATION, from: ['words'] },
+  { line: INDENTED_CONTINUATION, from: ['exception', 'frames'], to: 'frames' },
 ];
 const ANY_STEP = new RegExp(`^(?:${[...new Set(STEPS.map((step) => step.line.source))].join('|')})`);
 

@@ -95,7 +95,7 @@ class Run {
         (a, b) =>
           ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) ||
           a.record.lastDay - b.record.lastDay ||
-          Number(a.record.name > b.record.name) - 0.5,
+          a.record.name.localeCompare(b.record.name),
       );
   }
 

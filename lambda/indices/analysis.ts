@@ -18,5 +18,8 @@ const filter = ['term_limit', 'lowercase'];
 export const ANALYSIS: object = {
   tokenizer: { words: { type: 'simple_pattern', pattern: WORD }, values: { type: 'simple_pattern', pattern: VALUE } },
   filter: { term_limit: { type: 'truncate', length: 255 } },
-  analyzer: { default: { tokenizer: 'words', filter }, values: { tokenizer: 'values', filter } },
+  analyzer: {
+    default: { type: 'custom', tokenizer: 'words', filter },
+    values: { type: 'custom', tokenizer: 'values', filter },
+  },
 };

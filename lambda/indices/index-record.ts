@@ -13,7 +13,7 @@ export interface IndexRecord {
   readonly firstDay: number;
   readonly lastDay: number;
   readonly createdAt: number;
-  /** Only moves to the right. Only an open index takes writes. */
+  /** Only an open index takes writes, and none is ever opened again. */
   readonly state: 'open' | 'sealed' | 'archived' | 'deleted';
   /** Set once the index has been moved, shrunk and merged. */
   readonly warm?: boolean | undefined;

@@ -17,7 +17,7 @@ export function routingKeys(shards: number): string[][] {
     const hash = MurmurHash3(Buffer.from(key, 'utf16le').toString('latin1')).result() | 0;
     const shard = Math.floor(modulo(hash, shards * factor) / factor);
     const found = keys[shard] as string[];
-    // With many shards, some have no value on which both agree. The function of OpenSearch decides then.
+    // Above 32 shards, some have no value on which both agree. The older function decides then.
     if (found.length === KEYS_PER_SHARD || (shards <= factor && modulo(hash, shards) !== shard)) continue;
     found.push(key);
     missing--;

@@ -106,3 +106,33 @@ test('writes that race the seal and the shrink are each stored once', async () =
   expect(new Set(messages).size).toBe(messages.length);
   expect(await world.indices()).toEqual(['resized-shared_w2d-2026.03.01-1', 'shared_w2d-2026.03.01-late1']);
 });
+
+test('small projects are each routed to one shard, and are still found there by replays after a shrink', async () => {
+  const indices = { shardSize: '100KB', warmAfter: '2d', peaks: [{ from: '2026-03-03', factor: 3 }] };
+  const world = new World(clusterForTest(), { indices });
+  const objectsOn = (day) => Array.from({ length: 30 }, (_, project) => logObject(`p${project}`, day, 25));
+  world.setClock(1, 0);
+  await world.ship(objectsOn(1));
+  await world.call('POST', `/${world.prefix}-*/_flush`);
+  world.setClock(1, 23);
+  await world.housekeep();
+  world.setClock(2);
+  await world.ship(objectsOn(2));
+  await world.scratch.count();
+  const { hits } = await world.call('POST', `/${world.prefix}-shared_w2d-2026.03.03/_search`, {
+    size: 750,
+    explain: true,
+  });
+  const shardsOf = (project) =>
+    new Set(hits.hits.filter(({ _source }) => _source.service.name.match(project)).map(({ _shard }) => _shard));
+  expect(shardsOf(/./).size).toBeGreaterThan(1);
+  expect([/^p0$/, /^p7$/, /^p29$/].map((project) => shardsOf(project).size)).toEqual([1, 1, 1]);
+
+  expect(await world.ship(objectsOn(2))).toMatchObject({ duplicate: 750 });
+  await world.call('PUT', `/${world.prefix}-shared_w2d-2026.03.03/_block/write`);
+  world.setClock(30);
+  expect(await world.ship(objectsOn(2))).toMatchObject({ duplicate: 750 });
+  world.configure({ indices: { warmAfter: '2d' } });
+  expect(await world.housekeep()).toContain('resize shared_w2d-2026.03.03');
+  expect(await world.ship(objectsOn(2))).toMatchObject({ duplicate: 750 });
+});

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { findArchives, restoreArchive } from '../../../lambda/housekeeper/restore.ts';
 import { DAY_MS } from '../../../lambda/indices/days.ts';
 import { clusterForTest } from '../../rig/fixtures.ts';
-import { startOpenSearch } from '../../rig/opensearch.ts';
+import { type OpenSearch, startOpenSearch } from '../../rig/opensearch.ts';
 import { scratchCluster } from '../../rig/scratch-cluster.ts';
 import { cliFolder } from '../../support/cli.ts';
 import { housekeepThroughKills } from './killing.ts';
@@ -20,8 +20,8 @@ const INDICES = {
 const INDEX = 'shared_30d_w2d_a10d-2026.03.01';
 const objects = [logObject('shop', 0, 200, { fields: (line) => ({ line }) }), logObject('mail', 0, 100)];
 
-let main;
-let cold;
+let main: OpenSearch;
+let cold: OpenSearch;
 
 beforeAll(async () => {
   const nodes = [
@@ -44,9 +44,9 @@ afterAll(() => Promise.all([main?.stop(), cold?.stop()]));
 
 const snapshotsOf = async (world) => (await world.call('GET', `/_snapshot/archive/${world.prefix}*`)).snapshots;
 
-describe('one index, with the housekeeper killed after every change that it makes', { concurrent: false }, () => {
-  let world;
-  let everything;
+describe('one index, with the housekeeper killed after every change that it makes', () => {
+  let world: World;
+  let everything: string[];
   const shardsOf = (pattern) =>
     world.call('GET', `/_cat/shards/${pattern}`, undefined, { format: 'json', h: 'node,segments.count' });
   const findsEverything = async () => expect(await world.messages()).toEqual(everything);

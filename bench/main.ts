@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { confineToLoopback } from '../test/rig/environment.ts';
 import { findOrStartOpenSearch } from '../test/rig/opensearch.ts';
+import { clusterSuite } from './cluster/suite.ts';
 import { buildBundles } from './harness/bundles.ts';
 import { formatReport, type Report } from './report.ts';
 import { type Settings, USUAL_EVENTS } from './settings.ts';
@@ -23,6 +24,7 @@ const SUITES = {
   'slow-replies': slowRepliesSuite,
   'huge-object': hugeObjectSuite,
   consumers: consumersSuite,
+  cluster: clusterSuite,
 } satisfies Record<string, (settings: Settings) => Promise<Report>>;
 
 type Options = Omit<Settings, 'endpoint' | 'bundles'> & { readonly json: boolean };

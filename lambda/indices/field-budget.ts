@@ -13,6 +13,11 @@ export interface Ledger {
   readonly entries: readonly (readonly [path: string, type: DeclaredType, project: string])[];
 }
 
+export interface Wish {
+  readonly project: string;
+  readonly requests: readonly FieldRequest[];
+}
+
 /**
  * Beyond its first few fields, a project may hold half as many as are still free outside the reserve. So each noisy
  * project gets less than the one before, and together they never reach the reserve. Once false, it stays false.
@@ -34,25 +39,27 @@ export function ledgerFields({ entries }: Ledger): FieldRequest[] {
   return entries.map(([path, type]) => ({ path, type }));
 }
 
-/** The ledger with as many of the requests, and the objects above them, as the project may have. The same one if none. */
-export function admit(ledger: Ledger, project: string, requests: readonly FieldRequest[]): Ledger {
+/** The ledger with as many of the fields, and the objects above them, as each project may have. The same one if none. */
+export function admit(ledger: Ledger, wishes: readonly Wish[]): Ledger {
   const fields = new DeclaredFields();
   for (const [path, type] of ledger.entries) fields.add(path, type);
   const entries = [...ledger.entries];
-  let held = fieldsByProject(ledger).get(project) ?? 0;
+  const holdings = fieldsByProject(ledger);
 
-  for (const request of requests) {
+  const admitOne = (project: string, request: FieldRequest): void => {
     const names = request.path.split('.');
     for (let depth = 1; depth <= names.length; depth++) {
       const path = names.slice(0, depth).join('.');
       const known = fields.find(path);
       if (known?.type === 'object') continue;
-      if (known || !mayDeclare(ledger, entries.length, held)) break;
+      const held = holdings.get(project) ?? 0;
+      if (known || !mayDeclare(ledger, entries.length, held)) return;
       const type = depth === names.length ? request.type : 'object';
       fields.add(path, type);
       entries.push([path, type, project]);
-      held++;
+      holdings.set(project, held + 1);
     }
-  }
+  };
+  for (const { project, requests } of wishes) for (const request of requests) admitOne(project, request);
   return entries.length === ledger.entries.length ? ledger : { ...ledger, entries };
 }

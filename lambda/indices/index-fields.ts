@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { DeclaredFields, type FieldRequest } from '../documents/declared-fields.ts';
-import { admit, fieldsByProject, type Ledger, ledgerFields, mayDeclare } from './field-budget.ts';
+import { admit, fieldsByProject, type Ledger, ledgerFields, mayDeclare, type Wish } from './field-budget.ts';
 
 /** Where one index's ledger and mapping are kept. */
 export interface FieldKeeper {
@@ -14,6 +14,8 @@ export class IndexFields {
   readonly fields: DeclaredFields = new DeclaredFields();
   private readonly keeper: FieldKeeper;
   private readonly inTurn = pLimit(1);
+  private readonly waiting: Wish[] = [];
+  private nextUpdate: Promise<void> | undefined;
   private ledger: Ledger;
   private held = new Map<string, number>();
 
@@ -28,11 +30,15 @@ export class IndexFields {
     return mayDeclare(this.ledger, this.ledger.entries.length, this.held.get(project) ?? 0);
   }
 
+  /** Calls that come while one is under way share the next update: each one costs the cluster a new state. */
   declare(project: string, requests: readonly FieldRequest[]): Promise<void> {
-    return this.inTurn(async () => {
-      if (requests.some(({ path }) => !this.fields.find(path)))
-        await this.apply((ledger) => admit(ledger, project, requests));
+    this.waiting.push({ project, requests });
+    this.nextUpdate ??= this.inTurn(async () => {
+      const wishes = this.waiting.splice(0).filter((wish) => wish.requests.some(({ path }) => !this.fields.find(path)));
+      this.nextUpdate = undefined;
+      if (wishes.length > 0) await this.apply((ledger) => admit(ledger, wishes));
     });
+    return this.nextUpdate;
   }
 
   /** Learns of the fields that others have declared, which a project with no room would never ask about. */

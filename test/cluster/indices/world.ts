@@ -52,7 +52,7 @@ export class World {
     const shipments = await runJobs(
       consumer,
       inputs.map((input) => jobFor(input)),
-      { concurrency: 16 },
+      { concurrency: 32 },
     );
     const failed = shipments.find(({ failure }) => failure);
     if (failed) throw failed.failure.cause;

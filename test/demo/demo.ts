@@ -5,6 +5,7 @@ import { deploy } from '../rig/deployment.ts';
 import type { Rig } from '../rig/rig.ts';
 import type { ScratchCluster } from '../rig/scratch-cluster.ts';
 import { showSearches } from './searches.ts';
+import { STORY_ALERTS, tellStory } from './story.ts';
 
 const ROUNDS = 4;
 const EVENTS_PER_SOURCE_AND_ROUND = 1000;
@@ -19,7 +20,7 @@ const BUCKETS = {
 const EXISTING_GROUP = workload('cloudwatch');
 const NEW_GROUP = workload('lambda');
 
-/** Returns whether every event that was sent can be found. */
+/** Returns whether every event that was sent can be found, and the story went as it should. */
 export async function runDemo(rig: Rig, scratch: ScratchCluster): Promise<boolean> {
   const logs = rig.logs();
   logs.createGroup(EXISTING_GROUP.origin);
@@ -28,6 +29,7 @@ export async function runDemo(rig: Rig, scratch: ScratchCluster): Promise<boolea
     logGroups: { include: ['/ecs/*', '/aws/lambda/*'] },
     buckets: Object.values(BUCKETS).map((bucket) => ({ ...bucket, create: true })),
     consumer: { maxConcurrency: 2 },
+    alerts: STORY_ALERTS,
   });
   console.log(
     `  ${pipeline.stack.resources.size} resources, with ${rig.lambda.functions.size} functions running their real bundles`,
@@ -60,7 +62,7 @@ export async function runDemo(rig: Rig, scratch: ScratchCluster): Promise<boolea
   await showSearches(scratch);
   const found = await scratch.count();
   console.log(`\nsent ${formatCount(sent)} ${sent === found ? '=' : 'is not'} indexed ${formatCount(found)}`);
-  return sent === found;
+  return (await tellStory(rig, scratch)) && sent === found;
 }
 
 function sendRound(rig: Rig, round: number): number {

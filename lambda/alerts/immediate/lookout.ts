@@ -127,7 +127,7 @@ export class Lookout {
 
 function documentOf(event: LogEvent): Record<string, unknown> {
   const document: Record<string, unknown> = Object.fromEntries(
-    event.fields.map(({ path }, at) => [path, event.values[at]]),
+    event.fields.map(({ path }, at) => [path, event.valueAt(at)]),
   );
   document[TIMESTAMP.path] = new FieldPath(TIMESTAMP.path).text(event);
   forEachTree(event, (tree, path) => {

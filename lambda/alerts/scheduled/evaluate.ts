@@ -2,12 +2,12 @@ import type { ScheduledAlert } from '../../config/alerts.ts';
 import { headlineOf } from '../../search/headline.ts';
 import type { LogStore } from '../../search/log-store.ts';
 import { newestHits } from '../../search/newest.ts';
-import { inProjects } from '../../search/selection.ts';
 import { withValue } from '../group-query.ts';
 import { bundle, MOST_SAMPLES, type Notice, noticeOf, sampleOf, shorten } from '../notice.ts';
 import type { AlertServices } from '../services.ts';
 import { type AlertState, changeState, type Firing, readState, withNotices } from '../state.ts';
 import { type Change, judge, latestWindowEnd, lookBack } from './judge.ts';
+import { scopeOf } from './scope.ts';
 import { tally } from './tally.ts';
 
 /** After a pause, this many of the windows that were missed are still judged. */
@@ -90,12 +90,12 @@ async function describe(
   end: number,
   changes: readonly [Change, ...Change[]],
 ): Promise<Notice> {
-  const { query, projects, windowMs, trigger } = alert;
+  const { query, windowMs, trigger } = alert;
   const [first] = changes;
   // An empty window has nothing to show, so show how the one before ended.
   const windows = trigger.on === 'absence' && status === 'firing' ? 2 : 1;
   const period = { from: end - windows * windowMs, to: end };
-  const selection = { queries: [query, inProjects(projects), withValue(alert, first.value)], ...period };
+  const selection = { queries: [query, ...scopeOf(alert), withValue(alert, first.value)], ...period };
   const samples: string[] = [];
   for await (const hits of newestHits(store, selection, MOST_SAMPLES)) {
     samples.push(...hits.map(({ _source }) => sampleOf(headlineOf(_source))));
@@ -104,6 +104,6 @@ async function describe(
     values: changes.map(({ value }) => value),
     summary: changes.length > 1 ? `${changes.length} values at once. For the first, ${first.summary}` : first.summary,
     samples,
-    link: services.linkTo(changes.length > 1 ? { ...selection, queries: [query, inProjects(projects)] } : selection),
+    link: services.linkTo(changes.length > 1 ? { ...selection, queries: [query, ...scopeOf(alert)] } : selection),
   });
 }

@@ -1,8 +1,9 @@
 import type { ScheduledAlert } from '../../config/alerts.ts';
 import { TIMESTAMP } from '../../events/core-fields.ts';
 import type { LogStore } from '../../search/log-store.ts';
-import { inProjects, toQueryDsl } from '../../search/selection.ts';
+import { toQueryDsl } from '../../search/selection.ts';
 import type { GroupValue } from '../notice.ts';
+import { scopeOf } from './scope.ts';
 
 const PAGE_SIZE = 5000;
 const MOST_ROWS = 250_000;
@@ -27,12 +28,13 @@ interface Bucket {
 /** Exact counts for each slice of time and each value, in order of time. Empty ones are left out. */
 export async function tally(
   store: LogStore,
-  { query, projects, by, trigger }: ScheduledAlert,
+  alert: ScheduledAlert,
   { from, to, sliceMs = to - from }: { readonly from: number; readonly to: number; readonly sliceMs?: number },
 ): Promise<Row[]> {
+  const { query, by, trigger } = alert;
   const matches = toQueryDsl({ queries: [query] });
   const outOf = trigger.on === 'ratio' ? toQueryDsl({ queries: [trigger.outOf] }) : undefined;
-  const scope = toQueryDsl({ queries: [inProjects(projects)], from, to });
+  const scope = toQueryDsl({ queries: scopeOf(alert), from, to });
   const slices = { field: TIMESTAMP.path, fixed_interval: `${sliceMs}ms`, offset: `${from % sliceMs}ms` };
   const sources = [
     { start: { date_histogram: slices } },

@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { backtestImmediate } from '../../../lambda/alerts/immediate/backtest.ts';
 import { backtestScheduled } from '../../../lambda/alerts/scheduled/backtest.ts';
+import { CANARY_PROJECT } from '../../../lambda/canary/identity.ts';
 import { LogStore } from '../../../lambda/search/log-store.ts';
 import { clusterForSuite } from '../../rig/fixtures.ts';
 import { AlertDesk } from '../../support/alerts.ts';
@@ -114,6 +115,13 @@ test('absence fires until the events come back, overall or for a value that was 
   const each = await history({ project: 'cron', absent: true, window: '3m', by: 'app.job' });
   expect(each.texts).toEqual(['10 firing nightly', '17 resolved nightly']);
   expect(each.events[0].samples.at(-1)).toContain('12:04:00');
+});
+
+test("the canary's lines hide no absence", async () => {
+  await logs.write(CANARY_PROJECT, [{ time: 100, msg: 'canary' }]);
+  const desk = new AlertDesk({ all: { absent: true }, canary: { absent: true, project: CANARY_PROJECT } }, logs);
+  await desk.runAt(at(104));
+  expect(desk.sent).toMatchObject([{ alert: 'all', status: 'firing', samples: [] }]);
 });
 
 test('thousands of values at once are all counted, and make one message', async () => {

@@ -45,6 +45,11 @@ export class Destination extends Construct {
     addOutputs(this, { Endpoint: endpointsOf(destination).join(',') });
   }
 
+  /** Lets the grantee save objects in the Dashboards of a domain that the stack creates. */
+  admitToDashboards(grantee: LambdaFunction): void {
+    if (grantee.role) this.#domain?.mapRole(grantee.role.roleArn, 'developer');
+  }
+
   /** A reader searches, a writer also indexes and creates indices, and a manager also moves and deletes them. */
   grantAccess(grantee: LambdaFunction, role: ClusterRole): void {
     const actions = METHODS[role].map((method) => `es:ESHttp${method}`);

@@ -23,7 +23,7 @@ export interface LogDomainProps {
 export class LogDomain extends Construct {
   readonly endpoint: string;
   readonly arn: string;
-  readonly #members: Record<ClusterRole, string[]>;
+  readonly #members: Record<ClusterRole | 'developer', string[]>;
 
   constructor(scope: Construct, id: string, { site, settings, indexPrefix }: LogDomainProps) {
     super(scope, id);
@@ -32,7 +32,7 @@ export class LogDomain extends Construct {
     const administrator = site.setup.role?.roleArn ?? '';
     this.arn = stack.formatArn({ service: 'es', resource: 'domain', resourceName: domainName });
     const signIn = new SignIn(this, 'SignIn', { developers: settings.developers });
-    this.#members = { reader: [...settings.readers], writer: [], manager: [] };
+    this.#members = { reader: [...settings.readers], writer: [], manager: [], developer: [signIn.developerRoleArn] };
 
     const { network } = site.functions;
     const domain = new CfnDomain(this, 'Resource', {
@@ -84,7 +84,6 @@ export class LogDomain extends Construct {
             stack.toJsonString({
               indexPrefix,
               ...this.#members,
-              developer: [signIn.developerRoleArn],
               administrator: [administrator, ...settings.administrators],
             }),
         }),
@@ -93,7 +92,7 @@ export class LogDomain extends Construct {
     addOutputs(this, { DashboardsUrl: `${this.endpoint}/_dashboards/` });
   }
 
-  mapRole(roleArn: string, role: ClusterRole): void {
+  mapRole(roleArn: string, role: ClusterRole | 'developer'): void {
     this.#members[role].push(roleArn);
   }
 

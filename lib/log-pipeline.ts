@@ -13,6 +13,7 @@ import { hasSourceStack } from '../lambda/config/topology.ts';
 import { Alerts } from './alerts.ts';
 import { BucketFeeds } from './bucket-feeds.ts';
 import { Consumer, visibilityTimeoutOf } from './consumer.ts';
+import { Dashboards, installsViews } from './dashboards.ts';
 import { DeployedConfig } from './deployed-config.ts';
 import { Destination } from './destination.ts';
 import { USE_KEY } from './encryption.ts';
@@ -41,6 +42,8 @@ export class LogPipeline extends Construct {
   readonly housekeeper: IFunction;
   /** Only if the config has alerts. */
   readonly alerts: IFunction | undefined;
+  /** Installs the views. Only if the address of Kibana is known. */
+  readonly dashboards: IFunction | undefined;
 
   constructor(scope: Construct, id: string, props: LogPipelineProps = {}) {
     super(scope, id);
@@ -81,6 +84,9 @@ export class LogPipeline extends Construct {
     });
     const consumer = new Consumer(this, 'Consumer', { site, settings, config, journal, destination });
     const housekeeper = new Housekeeper(this, 'Housekeeper', { site, config, destination });
+    if (installsViews(settings)) {
+      this.dashboards = new Dashboards(this, 'Dashboards', { site, settings, config, destination }).function;
+    }
     const { alerts } = settings;
     if (alerts.length > 0) {
       this.alerts = new Alerts(this, 'Alerts', {

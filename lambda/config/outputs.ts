@@ -14,6 +14,8 @@ export const STACK_OUTPUTS = {
   HousekeeperFunction: 'Plans, tiers and retires the indices',
   Endpoint: 'The cluster; several are separated by commas',
   DashboardsUrl: 'Where developers sign in',
+  DashboardsRoleArn: 'The role that installs the views, to admit in the cluster and in Dashboards',
+  Views: 'How the import of the Kibana views went at deployment',
   UserPoolId: 'The Cognito user pool of those who may sign in',
   DomainSecurityGroup: 'Add a rule here for the networks that developers come from',
 } as const;

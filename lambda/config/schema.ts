@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { alertsSchema } from './alerts.ts';
 import { bucketsSchema } from './buckets.ts';
 import { bulkSchema } from './bulk.ts';
-import { dashboardsSchema } from './dashboards.ts';
+import { checkDashboardsUrl, dashboardsSchema } from './dashboards.ts';
 import { consumerSchema, encryptionSchema, networkSchema, sourcesSchema } from './deployment.ts';
 import { destinationSchema } from './destination.ts';
 import { checkLifecycles, indicesSchema, projectsSchema } from './indices.ts';
@@ -34,6 +34,7 @@ export const configSchema = z
     alerts: alertsSchema.prefault({}),
     dashboards: dashboardsSchema.prefault({}),
   })
+  .superRefine(checkDashboardsUrl)
   .superRefine(checkLifecycles)
   .superRefine(checkHashKey);
 

@@ -17,7 +17,8 @@ export function discoverLink(config: DashboardsSettings & ViewSettings, search: 
   if (!address) return undefined;
   const index = objectId(config, INDEX_PATTERN);
   const columns = [PROJECT.path, LOG_LEVEL.path, MESSAGE.path];
-  const query = { language: 'lucene', query: search.query };
+  // Through UTF-8, as half of a surrogate pair cannot go in a URL.
+  const query = { language: 'lucene', query: Buffer.from(search.query).toString() };
   const _g = { time: { from: new Date(search.from).toISOString(), to: new Date(search.to).toISOString() } };
   if (address.product === 'kibana') {
     return `${appLink(address, config, 'discover')}#/?${urlState({ _g, _a: { index, columns, query } })}`;

@@ -180,7 +180,8 @@ describe('security', () => {
     expect(full.one('AWS::Cognito::IdentityPool').Properties.AllowUnauthenticatedIdentities).toBe(false);
     expect(full.one('AWS::Cognito::UserPool').Properties.AdminCreateUserConfig.AllowAdminCreateUserOnly).toBe(true);
     expect(JSON.parse(full.one('Custom::LogferryDomainAccess').Properties.Access)).toMatchObject({
-      writer: [expect.stringContaining('ConsumerRole')],
+      writer: [expect.stringContaining('ConsumerRole'), expect.stringContaining('DashboardsRole')],
+      developer: [expect.any(String), expect.stringContaining('DashboardsRole')],
       administrator: [expect.stringContaining('SetupRole')],
     });
     expect(full.allowed('Consumer', 'es:ESHttpDelete')).toEqual([]);

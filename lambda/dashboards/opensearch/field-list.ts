@@ -1,7 +1,7 @@
 /** Dashboards keeps a list of fields in the index pattern, and cannot filter or chart one that is not on it. */
 import { type Cluster, call } from '../../cluster/cluster.ts';
 import { CATALOG } from '../../documents/catalog.ts';
-import { ANY_VALUE } from '../../indices/mapping.ts';
+import { ANY_VALUE, type Mapping, mappingOf } from '../../indices/mapping.ts';
 import { fieldKind } from '../field-kind.ts';
 import type { SavedObject } from '../saved-object.ts';
 
@@ -17,28 +17,25 @@ export interface ListedField {
 }
 
 const META_FIELDS = ['_id', '_index', '_source'].map((name) => ({
-  ...listed(name, [name]),
+  ...listed(name, [name], name === '_index'),
   type: name === '_source' ? name : 'string',
   searchable: name !== '_source',
-  aggregatable: name === '_index',
   readFromDocValues: false,
 }));
 
-export const CATALOG_FIELDS: readonly ListedField[] = [
-  ...META_FIELDS,
-  ...CATALOG.map(({ path, type }) => listed(path, [type === 'text' ? 'match_only_text' : type])),
-].sort(byName);
+export const CATALOG_FIELDS: readonly ListedField[] = [...META_FIELDS, ...listedIn(mappingOf(CATALOG))].sort(byName);
 
 /** The fields that the indices map now. */
 export async function mappedFields(cluster: Cluster, indexPattern: string): Promise<ListedField[]> {
-  const { fields } = await call<{ fields: Record<string, Record<string, unknown>> }>(cluster, {
+  const { fields } = await call<{ fields: Record<string, Record<string, { aggregatable: boolean }>> }>(cluster, {
     method: 'GET',
     path: `/${indexPattern}/_field_caps`,
     query: { fields: '*', ignore_unavailable: true },
   });
   return Object.entries(fields).flatMap(([name, byType]) => {
     const types = Object.keys(byType).filter(fieldKind).sort();
-    return types.length === 0 || name === ANY_VALUE || name.startsWith('_') ? [] : [listed(name, types)];
+    const aggregatable = Object.values(byType).every((capabilities) => capabilities.aggregatable);
+    return types.length === 0 || name === ANY_VALUE || name.startsWith('_') ? [] : [listed(name, types, aggregatable)];
   });
 }
 
@@ -55,9 +52,17 @@ export function withFields(pattern: SavedObject, current: readonly ListedField[]
   };
 }
 
-function listed(name: string, esTypes: readonly string[]): ListedField {
+function listedIn({ properties = {} }: Mapping, prefix = ''): ListedField[] {
+  return Object.entries(properties).flatMap(([name, child]) => {
+    const { type = 'object' } = child;
+    if (type === 'object') return listedIn(child, `${prefix}${name}.`);
+    const lacksDocValues = 'doc_values' in child && child.doc_values === false;
+    return [listed(prefix + name, [type], !type.endsWith('text') && !lacksDocValues)];
+  });
+}
+
+function listed(name: string, esTypes: readonly string[], aggregatable: boolean): ListedField {
   const [type, ...others] = new Set(esTypes.map(fieldKind));
-  const aggregatable = !esTypes.some((esType) => esType.endsWith('text'));
   return {
     name,
     type: others.length > 0 ? 'conflict' : type,

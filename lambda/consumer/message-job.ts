@@ -19,6 +19,7 @@ export interface JobServices {
 /** The work that one of logferry's messages asks for. */
 export class MessageJob implements Job {
   readonly large: boolean;
+  readonly remote: boolean;
   /** What to queue to have the work done by someone else. Once an object is open, it names the version. */
   message: QueueMessage;
   /** Where the input came from, as far as is known yet. Never any of its content. */
@@ -30,6 +31,7 @@ export class MessageJob implements Job {
     this.message = message;
     this.services = services;
     this.source = message.type === 'payload' ? 'queue' : `s3://${message.bucket}/${message.key}`;
+    this.remote = message.type === 'object';
     this.large = message.type === 'object' && (message.size ?? 0) > LARGE_OBJECT_BYTES;
   }
 

@@ -1,58 +1,81 @@
-import type { Scalar } from '../json/node.ts';
+import { escaped } from '../json/quote.ts';
 import { findSpecialByte } from '../json/scan.ts';
+import type { Slab } from '../json/slab.ts';
 
-/** Bytes that are written many times, padded so that they can be copied a word at a time. */
+/**
+ * UTF-8 that is written many times. Moving it as doubles is the quickest copy that JavaScript has for short runs, and
+ * no eight bytes of valid UTF-8 spell NaN, whose bits might not survive.
+ */
 export interface Fragment {
-  readonly view: DataView;
+  readonly words: readonly number[];
   readonly length: number;
 }
 
-const SPARE_BYTES = 16;
+const SPARE_BYTES = 32;
 /** Up to here a loop beats the cost of calling into Node. */
-const LONGEST_LOOPED_STRING = 24;
+const LONGEST_LOOPED_STRING = 28;
 const MS_PER_DAY = 86_400_000;
 const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
 const ZERO = 0x30;
 
 export function fragment(text: string): Fragment {
   const length = Buffer.byteLength(text);
-  const bytes = Buffer.alloc(length + 4);
-  bytes.write(text);
-  return { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), length };
+  const bytes = Buffer.from(text + '\0'.repeat(8));
+  const words: number[] = [];
+  for (let at = 0; at < length; at += 8) words.push(bytes.readDoubleLE(at));
+  return { words, length };
 }
 
-const NULL = fragment('null');
-const TRUE = fragment('true');
-const FALSE = fragment('false');
-const datePrefixes = new Map<number, Fragment>();
+let lastDay = Number.NaN;
+let lastDayText = fragment('');
 
 /** Writes JSON straight into a growing buffer, which spares building strings only to encode them. */
-export class ByteWriter {
+export class ByteWriter implements Slab {
   bytes: Buffer;
+  view: DataView;
   /** Setting it back takes back what was written since. */
   length = 0;
-  private view: DataView;
+  private limit: number;
 
   constructor(capacity: number) {
     this.bytes = Buffer.allocUnsafeSlow(capacity + SPARE_BYTES);
     this.view = new DataView(this.bytes.buffer, 0, this.bytes.length);
+    this.limit = capacity | 0;
   }
 
   byte(value: number): void {
     this.reserve(1);
-    this.bytes[this.length++] = value;
+    this.view.setUint8(this.length++, value);
   }
 
-  fragment({ view, length }: Fragment): void {
-    this.copy(view, 0, length);
+  /** Four bytes, the lowest first. */
+  word(value: number): void {
+    this.reserve(4);
+    this.view.setInt32(this.length, value, true);
+    this.length += 4;
   }
 
-  /** `source` needs three readable bytes after `end`. */
+  fragment({ words, length }: Fragment): void {
+    this.reserve(length);
+    const { view, length: start } = this;
+    for (let index = 0; index < words.length; index++) view.setFloat64(start + index * 8, words[index] as number, true);
+    this.length = start + length;
+  }
+
+  /** Copies valid UTF-8, which has eight readable bytes after it. */
   copy(source: DataView, start: number, end: number): void {
     this.reserve(end - start);
     const { view } = this;
     const shift = this.length - start;
-    for (let at = start; at < end; at += 4) view.setInt32(at + shift, source.getInt32(at, true), true);
+    const last = end - 8;
+    if (last < start) {
+      view.setInt32(start + shift, source.getInt32(start, true), true);
+      view.setInt32(start + shift + 4, source.getInt32(start + 4, true), true);
+    } else {
+      for (let at = start; at < last; at += 8) view.setFloat64(at + shift, source.getFloat64(at, true), true);
+      view.setFloat64(last + shift, source.getFloat64(last, true), true);
+    }
     this.length = end + shift;
   }
 
@@ -67,86 +90,82 @@ export class ByteWriter {
     this.length += this.bytes.write(text, this.length);
   }
 
-  /** Undefined is written as null. */
-  scalar(value: Scalar | undefined): void {
-    if (typeof value === 'string') this.string(value);
-    else if (typeof value === 'number') this.number(value);
-    else this.fragment(value === undefined ? NULL : value ? TRUE : FALSE);
-  }
-
-  string(text: string): void {
-    this.reserve(text.length * 3);
-    const { bytes } = this;
-    const start = this.length + 1;
-    let end = start;
-    let ascii = text.length <= LONGEST_LOOPED_STRING;
-    for (let index = 0; ascii && index < text.length; index++) {
-      const code = text.charCodeAt(index);
-      bytes[end++] = code;
-      ascii = code < 0x80;
+  /** The inside of a JSON string. */
+  text(text: string): void {
+    const count = text.length;
+    this.reserve(count * 3);
+    const { view, length: start } = this;
+    if (count <= LONGEST_LOOPED_STRING) {
+      let index = 0;
+      for (; index < count; index++) {
+        const code = text.charCodeAt(index);
+        if (code < 0x20 || code > 0x7f || code === QUOTE || code === BACKSLASH) break;
+        view.setUint8(start + index, code);
+      }
+      if (index === count) {
+        this.length = start + count;
+        return;
+      }
     }
-    if (!ascii) end = start + bytes.write(text, start);
-    bytes[start - 1] = bytes[end] = QUOTE;
-    if (findSpecialByte(this.view, start) === end) this.length = end + 1;
-    else this.raw(JSON.stringify(text.toWellFormed()));
+    const end = start + this.bytes.write(text, start);
+    view.setUint8(end, QUOTE);
+    if (findSpecialByte(view, start) === end) this.length = end;
+    else this.raw(escaped(text));
   }
 
   number(value: number): void {
-    if (value >>> 0 !== value) {
-      const text = String(value);
-      this.reserve(text.length);
-      for (let index = 0; index < text.length; index++) this.bytes[this.length++] = text.charCodeAt(index);
+    if (!(value >= 0 && value <= 0x7fffffff && Number.isInteger(value))) {
+      this.text(String(value));
       return;
     }
     let count = 1;
-    for (let rest = value; rest >= 10; rest = (rest / 10) >>> 0) count++;
+    for (let next = 10; next <= value; next *= 10) count++;
     this.reserve(count);
-    this.digits(value, count);
-  }
-
-  /** Epoch milliseconds as an ISO 8601 string. */
-  date(time: number): void {
-    const day = Math.floor(time / MS_PER_DAY);
-    let prefix = datePrefixes.get(day);
-    if (!prefix) {
-      if (datePrefixes.size > 1000) datePrefixes.clear();
-      prefix = fragment(`"${new Date(time).toISOString().slice(0, 11)}`);
-      datePrefixes.set(day, prefix);
-    }
-    this.fragment(prefix);
-    this.reserve('00:00:00.000Z"'.length);
-    const ms = (time - day * MS_PER_DAY) | 0;
-    this.digitsThen((ms / 3_600_000) | 0, 2, 0x3a);
-    this.digitsThen(((ms / 60_000) | 0) % 60, 2, 0x3a);
-    this.digitsThen(((ms / 1000) | 0) % 60, 2, 0x2e);
-    this.digitsThen(ms % 1000, 3, 0x5a);
-    this.bytes[this.length++] = QUOTE;
-  }
-
-  private digitsThen(value: number, count: number, separator: number): void {
-    this.digits(value, count);
-    this.bytes[this.length++] = separator;
-  }
-
-  private digits(value: number, count: number): void {
-    const { bytes, length } = this;
-    let rest = value;
+    const { view, length } = this;
+    let rest = value | 0;
     for (let at = length + count - 1; at >= length; at--) {
-      const higher = (rest / 10) >>> 0;
-      bytes[at] = ZERO + rest - higher * 10;
+      const higher = (rest / 10) | 0;
+      view.setUint8(at, ZERO + rest - higher * 10);
       rest = higher;
     }
     this.length = length + count;
   }
 
+  /** Epoch milliseconds as `toISOString` writes them, without quotes. */
+  date(time: number): void {
+    const day = Math.floor(time / MS_PER_DAY);
+    if (day !== lastDay) {
+      lastDay = day;
+      lastDayText = fragment(new Date(time).toISOString().slice(0, 'YYYY-MM-DDT'.length));
+    }
+    this.fragment(lastDayText);
+    this.reserve('00:00:00.000Z'.length);
+    const { view, length } = this;
+    const ms = (time - day * MS_PER_DAY) | 0;
+    const seconds = (ms / 1000) | 0;
+    const minutes = (seconds / 60) | 0;
+    const fraction = ms - seconds * 1000;
+    view.setInt32(length, twoDigits((minutes / 60) | 0) | (0x3a << 16), true);
+    view.setInt32(length + 3, twoDigits(minutes % 60) | (0x3a << 16), true);
+    view.setInt32(length + 6, twoDigits(seconds % 60) | (0x2e << 16), true);
+    view.setInt32(length + 9, twoDigits((fraction / 10) | 0) | ((ZERO + (fraction % 10)) << 16) | (0x5a << 24), true);
+    this.length = length + '00:00:00.000Z'.length;
+  }
+
   private reserve(more: number): void {
-    if (this.length + more + SPARE_BYTES > this.bytes.length) this.grow(more);
+    if (this.length + more > this.limit) this.grow(more);
   }
 
   private grow(more: number): void {
-    const larger = Buffer.allocUnsafeSlow(Math.max(this.bytes.length * 2, this.length + more + SPARE_BYTES));
+    this.limit = Math.max(this.limit * 2, this.length + more) | 0;
+    const larger = Buffer.allocUnsafeSlow(this.limit + SPARE_BYTES);
     this.bytes.copy(larger, 0, 0, this.length);
     this.bytes = larger;
     this.view = new DataView(larger.buffer, 0, larger.length);
   }
+}
+
+function twoDigits(value: number): number {
+  const tens = (value / 10) | 0;
+  return (ZERO + tens) | ((ZERO + value - tens * 10) << 8);
 }

@@ -1,3 +1,4 @@
+import type { Key } from '../json/key.ts';
 import type { Fragment } from './byte-writer.ts';
 import { CATALOG } from './catalog.ts';
 
@@ -12,10 +13,13 @@ export interface FieldRequest {
 
 /** One spelling of a field as a member of an object: its own name, or a dotted name from further up. */
 export interface Member {
+  readonly key: Key;
   readonly field: DeclaredField;
   readonly label: Fragment;
   /** The last object that it was written in. The engine refuses an object that repeats a name. */
   seenIn: number;
+  /** The member that came next last time, which spares looking up most names. */
+  follower: Member | undefined;
 }
 
 export class DeclaredField {
@@ -26,6 +30,8 @@ export class DeclaredField {
   readonly children = new Map<string, DeclaredField>();
   /** The spellings met so far. */
   readonly members = new Map<string, Member>();
+  /** Stands before the first member. */
+  readonly lead: Pick<Member, 'follower'> = { follower: undefined };
 
   constructor(type: DeclaredType | 'reserved', path: string, depth: number) {
     this.type = type;
@@ -43,6 +49,7 @@ export class DeclaredField {
 /** What one index maps, as a tree: the catalog, the objects `app` and `labels`, and the fields declared since. */
 export class DeclaredFields {
   readonly root: DeclaredField = new DeclaredField('object', '', 0);
+  private readonly objects = new Map<string, DeclaredField>();
 
   constructor() {
     for (const field of CATALOG) this.insert(field.path, 'reserved');
@@ -57,6 +64,16 @@ export class DeclaredFields {
 
   find(path: string): DeclaredField | undefined {
     return this.root.find(path);
+  }
+
+  /** Like `find`, for the few paths that every event asks for. */
+  objectAt(path: string): DeclaredField | undefined {
+    const known = this.objects.get(path);
+    if (known) return known;
+    const field = this.find(path);
+    if (field?.type !== 'object') return undefined;
+    this.objects.set(path, field);
+    return field;
   }
 
   private insert(path: string, type: DeclaredField['type']): void {

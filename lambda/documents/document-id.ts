@@ -29,7 +29,11 @@ function writeSixBytes(out: ByteWriter, value: number): void {
 }
 
 function writeThreeBytes(out: ByteWriter, value: number): void {
-  for (let shift = 18; shift >= 0; shift -= 6) out.byte(BASE64URL[(value >>> shift) & 63] as number);
+  out.word(digit(value >>> 18) | (digit(value >>> 12) << 8) | (digit(value >>> 6) << 16) | (digit(value) << 24));
+}
+
+function digit(bits: number): number {
+  return BASE64URL[bits & 63] as number;
 }
 
 /** It only has to tell apart the events of one stream in one millisecond, and SHA-256 would double their cost. */

@@ -1,136 +1,98 @@
-import { ENVIRONMENT, OVERFLOW, PROJECT, SOURCE_FIELDS, TAGS } from '../events/core-fields.ts';
-import type { FieldValue, LogEvent } from '../events/event.ts';
+import { OVERFLOW, TAGS } from '../events/core-fields.ts';
+import type { LogEvent } from '../events/event.ts';
 import type { Field } from '../events/field.ts';
-import type { JsonNode, Scalar } from '../json/node.ts';
-import { type ByteWriter, type Fragment, fragment } from './byte-writer.ts';
+import type { JsonNode } from '../json/node.ts';
+import type { ByteWriter } from './byte-writer.ts';
 import { CATALOG } from './catalog.ts';
 import type { DeclaredFields, FieldRequest } from './declared-fields.ts';
-import { Outline, type Slot } from './outline.ts';
-import { addToOverflow } from './overflow.ts';
+import { type Part, Template } from './template.ts';
 import { TreeWriter } from './tree-writer.ts';
 
-const MOST_SLOTS = 2048;
+const MOST_TEMPLATES = 2000;
+const FORMS = ['single', 'list', 'removed'] as const;
+const SINGLE = 0;
+const LIST = 1;
+const REMOVED = 2;
+
+interface KnownTemplate {
+  readonly codes: Int32Array;
+  readonly template: Template;
+}
 
 /** Turns events into documents: one line of nested JSON each. */
 export class DocumentEncoder {
-  private readonly outline = new Outline(CATALOG);
   private readonly trees = new TreeWriter();
-  /** What the current event has for each slot, by rank, and one bit for each slot that has something. */
-  private readonly values: (FieldValue | JsonNode | undefined)[] = new Array(MOST_SLOTS).fill(undefined);
-  private readonly filled = new Int32Array(MOST_SLOTS / 32);
-  /** The last value of each field that is the same for a whole source, ready encoded. */
-  private readonly constants: ({ text: string; encoded: Fragment } | undefined)[] = CATALOG.map(() => undefined);
-
-  constructor() {
-    for (const field of [...SOURCE_FIELDS, PROJECT, ENVIRONMENT]) {
-      this.constants[field.slot] = { text: '', encoded: fragment('""') };
-    }
-  }
+  /** Every part that a document can have. A part's code is its place here. */
+  private readonly parts: Part[] = CATALOG.flatMap((field) => FORMS.map((form) => ({ form, field })));
+  private readonly codesByPath = new Map<string, number>();
+  private readonly templates = new Map<number, KnownTemplate>();
+  /** The parts of the current event, one for each of its values. */
+  private readonly codes: number[] = [];
 
   /**
    * Writes the event as the index with these fields can hold it. If `wanted` is given, the fields that the event could
    * use are added to it, and the caller may take the document back to write it again once they are declared.
    */
   encode(out: ByteWriter, event: LogEvent, declared: DeclaredFields, wanted: FieldRequest[] | undefined): void {
-    const { outline, trees, filled } = this;
-    trees.wanted = wanted;
-    if (trees.overflow.length > 0) trees.overflow = [];
-    this.fill(event);
-
-    let previous: Slot | undefined;
-    const words = (outline.slots.length + 31) >> 5;
-    for (let word = 0; word < words; word++) {
-      for (let bits = filled[word] as number; bits !== 0; bits &= bits - 1) {
-        const slot = outline.slots[word * 32 + 31 - Math.clz32(bits & -bits)] as Slot;
-        if (this.writeSlot(out, previous, slot, this.values[slot.rank], declared)) previous = slot;
-      }
-      filled[word] = 0;
-    }
-
-    for (const { path, value } of event.misfits ?? []) trees.overflow.push(`${path}=${value}`);
+    const { trees, codes } = this;
+    const { fields, values } = event;
     let { tags } = event;
+    trees.reset(wanted);
+
+    for (let index = 0; index < fields.length; index++) {
+      const field = fields[index] as Field;
+      const value = values[index];
+      let form = value === undefined ? REMOVED : Array.isArray(value) ? LIST : SINGLE;
+      if (field === TAGS || field === OVERFLOW) {
+        const texts = [event.valueAt(index) ?? []].flat().map(String);
+        if (field === TAGS) tags = [...new Set([...(tags ?? []), ...texts])];
+        else trees.overflow.push(...texts);
+        form = REMOVED;
+      }
+      codes[index] = field.slot * FORMS.length + form;
+    }
+
+    // The other parts join the event's values just while it is written, which spares copying them all.
+    if (event.data) this.addMembers(values, event.dataPath, event.data, declared);
+    if (event.app) this.addMembers(values, 'app', event.app, declared);
+    if (event.labels) this.addMembers(values, 'labels', event.labels, declared);
+    if (event.misfits) for (const { path, value } of event.misfits) trees.overflow.push(`${path}=${value}`);
     if (trees.overflow.length > 0) {
-      const slot = outline.slotOf(OVERFLOW);
-      this.writeSlot(out, previous, slot, trees.overflow, declared);
-      previous = slot;
-      tags = [...new Set(tags).add('overflow')];
+      codes[values.push(trees.overflow) - 1] = OVERFLOW.slot * FORMS.length + LIST;
+      if (!tags?.includes('overflow')) tags = [...(tags ?? []), 'overflow'];
     }
-    if (tags && this.writeSlot(out, previous, outline.slotOf(TAGS), tags, declared)) previous = outline.slotOf(TAGS);
-    out.fragment((previous as Slot).documentEnd);
+    if (tags?.length) codes[values.push(tags) - 1] = TAGS.slot * FORMS.length + LIST;
+    this.findTemplate(values.length).write(out, values);
+    while (values.length > fields.length) values.pop();
   }
 
-  private fill(event: LogEvent): void {
-    const { outline } = this;
-    // Looking up a tree's slot may change the ranks, so all three come before any is used.
-    const data = event.data && outline.slotUnder(event.dataPath);
-    const app = event.app && outline.slotUnder('app');
-    const labels = event.labels && outline.slotUnder('labels');
-    if (data) this.place(data, event.data);
-    if (app) this.place(app, event.app);
-    if (labels) this.place(labels, event.labels);
-    for (let index = 0; index < event.fields.length; index++) {
-      const field = event.fields[index] as Field;
-      const value = event.values[index];
-      if (field !== TAGS && field !== OVERFLOW) this.place(outline.slotOf(field), value);
-      else if (value !== undefined) this.addListed(event, field, [value].flat());
+  private addMembers(values: LogEvent['values'], path: string, tree: JsonNode, declared: DeclaredFields): void {
+    const members = this.trees.membersUnder(path, tree, declared);
+    if (!members) return;
+    let code = this.codesByPath.get(path);
+    if (code === undefined) {
+      code = this.parts.push({ form: 'members', path }) - 1;
+      this.codesByPath.set(path, code);
     }
+    this.codes[values.push(members) - 1] = code;
   }
 
-  /** `tags` and `overflow` are written last, from lists that a value set like any other must join. */
-  private addListed(event: LogEvent, field: Field, values: Scalar[]): void {
-    if (field === OVERFLOW) this.trees.overflow.push(...values.map(String));
-    else event.tags = [...new Set([...(event.tags ?? []), ...values.map(String)])];
-  }
-
-  private place({ rank }: Slot, value: FieldValue | JsonNode | undefined): void {
-    this.values[rank] = value;
-    this.filled[rank >> 5] = (this.filled[rank >> 5] as number) | (1 << (rank & 31));
-  }
-
-  private writeSlot(
-    out: ByteWriter,
-    previous: Slot | undefined,
-    slot: Slot,
-    value: FieldValue | JsonNode | undefined,
-    declared: DeclaredFields,
-  ): boolean {
-    if (value === undefined) return false;
-    const start = out.length;
-    out.fragment(this.outline.entry(previous, slot));
-    if (slot.field) this.writeField(out, slot.field, value as FieldValue);
-    else if (!this.writeTree(out, slot.path, value as JsonNode, declared)) out.length = start;
-    return out.length > start;
-  }
-
-  private writeField(out: ByteWriter, field: Field, value: FieldValue): void {
-    if (typeof value === 'string') {
-      const constant = this.constants[field.slot];
-      if (!constant) out.string(value);
-      else {
-        if (constant.text !== value) {
-          constant.text = value;
-          constant.encoded = fragment(JSON.stringify(value.toWellFormed()));
-        }
-        out.fragment(constant.encoded);
-      }
-    } else if (Array.isArray(value)) {
-      out.byte(0x5b);
-      for (let index = 0; index < value.length; index++) {
-        if (index > 0) out.byte(0x2c);
-        this.writeField(out, field, value[index] as Scalar);
-      }
-      out.byte(0x5d);
-    } else if (field.type === 'date') out.date(value as number);
-    else out.scalar(value);
-  }
-
-  private writeTree(out: ByteWriter, path: string, tree: JsonNode, declared: DeclaredFields): boolean {
-    const parent = declared.find(path);
-    if (parent?.type === 'object') return this.trees.writeMembers(out, tree, parent);
-    if (!tree.first) return false;
-    this.trees.wanted?.push({ path, type: 'object' });
-    this.trees.requestUnder(path, tree);
-    addToOverflow(this.trees.overflow, path, tree);
-    return false;
+  private findTemplate(count: number): Template {
+    const { codes, templates } = this;
+    let hash = count;
+    for (let at = 0; at < count; at++) hash = (Math.imul(hash, 0x01000193) + (codes[at] as number)) | 0;
+    // Small integers are the quickest keys.
+    hash &= 0x3fffffff;
+    const known = templates.get(hash);
+    if (known?.codes.length === count) {
+      let at = 0;
+      while (at < count && known.codes[at] === codes[at]) at++;
+      if (at === count) return known.template;
+    }
+    if (templates.size >= MOST_TEMPLATES) templates.clear();
+    const sequence = codes.slice(0, count);
+    const template = new Template(sequence.map((code) => this.parts[code] as Part));
+    templates.set(hash, { codes: Int32Array.from(sequence), template });
+    return template;
   }
 }

@@ -1,7 +1,8 @@
 import { type Key, memoizeByKey } from '../json/key.ts';
-import type { JsonNode } from '../json/node.ts';
-import { type ByteWriter, type Fragment, fragment } from './byte-writer.ts';
-import type { DeclaredField, DeclaredType, FieldRequest, Member } from './declared-fields.ts';
+import { JsonNode } from '../json/node.ts';
+import { EncodedText } from '../json/slab.ts';
+import { ByteWriter, fragment } from './byte-writer.ts';
+import type { DeclaredField, DeclaredFields, DeclaredType, FieldRequest, Member } from './declared-fields.ts';
 import { addToOverflow } from './overflow.ts';
 
 /** The engines allow 20 levels. */
@@ -9,12 +10,13 @@ export const MAX_FIELD_DEPTH = 16;
 export const MAX_FIELD_PATH_LENGTH = 255;
 
 const COMMA = 0x2c;
+const QUOTE = 0x22;
 const LEGAL_NAME_PART = /^(?!\s)[^\p{Cc}\p{Cs}*\\"]+(?<!\s)$/u;
 // The JSON parser of Kibana and of the official clients refuses a whole reply that holds one of these.
 const POISONS_CLIENTS = /(?:^|\.)(?:__proto__|constructor\.prototype)(?:\.|$)/;
 
 const isLegalName = memoizeByKey((name) => name.split('.').every((part) => LEGAL_NAME_PART.test(part)));
-const labelOf = memoizeByKey((name): Fragment => fragment(`${JSON.stringify(name)}:`));
+const isSimpleName = memoizeByKey((name) => /^[\w@$-]{1,100}$/.test(name) && !/^(?:__proto__|prototype)$/.test(name));
 
 /** What a value needs of the mapping. Null and `[]` fit anything; an array of several types fits nothing. */
 type Need = DeclaredType | 'anything' | 'mixed';
@@ -25,37 +27,88 @@ let objectsWritten = 0;
 export class TreeWriter {
   overflow: string[] = [];
   /** Fields that would have been written had they been declared. Undefined when there is no use in asking. */
-  wanted: FieldRequest[] | undefined;
+  private wanted: FieldRequest[] | undefined;
+  private readonly out = new ByteWriter(16 * 1024);
 
-  /** Writes the members, without braces. Returns whether there was any to write. */
-  writeMembers(out: ByteWriter, object: JsonNode, parent: DeclaredField): boolean {
+  /** Starts an event. */
+  reset(wanted: FieldRequest[] | undefined): void {
+    this.wanted = wanted;
+    this.out.length = 0;
+    if (this.overflow.length > 0) this.overflow = [];
+  }
+
+  /** The members of a tree that is indexed under `path`, without braces, as bytes that last until the next `reset`. */
+  membersUnder(path: string, tree: JsonNode, declared: DeclaredFields): JsonNode | undefined {
+    const { out } = this;
+    const start = out.length;
+    const parent = declared.objectAt(path);
+    if (parent) this.writeMembers(tree, parent);
+    else if (tree.first) {
+      this.wanted?.push({ path, type: 'object' });
+      this.requestUnder(path, tree);
+      addToOverflow(this.overflow, path, tree);
+    }
+    if (out.length === start) return undefined;
+    return JsonNode.spanning('object', new EncodedText(out, start, out.length), start, out.length);
+  }
+
+  private writeMembers(object: JsonNode, parent: DeclaredField): void {
+    const { out } = this;
     const serial = ++objectsWritten;
     const start = out.length;
     let blanks: Set<string> | undefined;
+    let previous = parent.lead;
     for (let node = object.first; node; node = node.next) {
       const need = needOf(node);
-      const member = parent.members.get(node.key.name) ?? findMember(parent, node.key);
+      let member = previous.follower;
+      if (member?.key !== node.key) {
+        member = parent.members.get(node.key.name) ?? findMember(parent, node.key);
+        previous.follower = member;
+      }
       if (member && member.seenIn !== serial && (need === member.field.type || fitsAsBlank(need, member))) {
         member.seenIn = serial;
+        previous = member;
         if (out.length > start) out.byte(COMMA);
         out.fragment(member.label);
-        this.writeValue(out, node, member.field);
+        this.writeValue(node, member.field);
       } else if (!member && need === 'anything' && isPlainName(parent, node.key) && !blanks?.has(node.key.name)) {
         // It needs no field, and a reader may care that it was there.
         blanks = (blanks ?? new Set()).add(node.key.name);
         if (out.length > start) out.byte(COMMA);
-        out.fragment(labelOf(node.key));
-        out.raw(node.toJsonText());
+        out.raw(`"${node.key.name}":${node.toJsonText()}`);
       } else {
         if (!member) this.request(parent.path, node, parent);
         addToOverflow(this.overflow, `${parent.path}.${node.key.name}`, node);
       }
     }
-    return out.length > start;
+  }
+
+  private writeValue(node: JsonNode, field: DeclaredField): void {
+    const { out } = this;
+    const { slab, kind } = node;
+    if (kind === 'string') {
+      out.byte(QUOTE);
+      if (slab) out.copy(slab.view, node.start, node.end);
+      else out.text(node.value as string);
+      out.byte(QUOTE);
+    } else if (slab) {
+      out.copy(slab.view, node.start, node.end);
+    } else if (kind === 'object') {
+      out.byte(0x7b);
+      this.writeMembers(node, field);
+      out.byte(0x7d);
+    } else if (kind === 'array') {
+      out.byte(0x5b);
+      for (let element = node.first; element; element = element.next) {
+        this.writeValue(element, field);
+        if (element.next) out.byte(COMMA);
+      }
+      out.byte(0x5d);
+    } else out.text(node.toJsonText());
   }
 
   /** Asks for the fields that the members of `object` need under `path`, which is not declared itself. */
-  requestUnder(path: string, object: JsonNode): void {
+  private requestUnder(path: string, object: JsonNode): void {
     for (let child = object.first; child; child = child.next) {
       if (object.kind === 'array') this.requestUnder(path, child);
       else this.request(path, child, undefined);
@@ -70,25 +123,6 @@ export class TreeWriter {
     if (parent && leadsThroughScalar(parent, node.key.name)) return;
     this.wanted.push({ path, type });
     this.requestUnder(path, node);
-  }
-
-  private writeValue(out: ByteWriter, node: JsonNode, field: DeclaredField): void {
-    if (node.slab) {
-      out.copy(node.slab.view, node.start, node.end);
-    } else if (node.kind === 'object') {
-      out.byte(0x7b);
-      this.writeMembers(out, node, field);
-      out.byte(0x7d);
-    } else if (node.kind === 'array') {
-      out.byte(0x5b);
-      for (let element = node.first; element; element = element.next) {
-        this.writeValue(out, element, field);
-        if (element.next) out.byte(COMMA);
-      }
-      out.byte(0x5d);
-    } else {
-      out.scalar(node.value);
-    }
   }
 }
 
@@ -115,13 +149,19 @@ function fitsAsBlank(need: Need, member: Member): boolean {
 function findMember(parent: DeclaredField, key: Key): Member | undefined {
   const field = parent.find(key.name);
   if (!field) return undefined;
-  const member: Member = { field, label: labelOf(key), seenIn: 0 };
+  const member: Member = {
+    key,
+    field,
+    label: fragment(`${JSON.stringify(key.name)}:`),
+    seenIn: 0,
+    follower: undefined,
+  };
   parent.members.set(key.name, member);
   return member;
 }
 
 function isPlainName(parent: DeclaredField, key: Key): boolean {
-  return isLegalName(key) && !key.name.includes('.') && isLegalPath(`${parent.path}.${key.name}`);
+  return isSimpleName(key) && parent.depth < MAX_FIELD_DEPTH;
 }
 
 function isLegalPath(path: string): boolean {

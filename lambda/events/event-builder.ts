@@ -48,7 +48,7 @@ export class EventBuilder {
     if (parsed && !lacksEnvelope) return parsed;
 
     const event = readWords(text, context);
-    const strayLine = format && !first.envelope && !profile.exported && event.get(ERROR_STACK_TRACE) === undefined;
+    const strayLine = format && !first.envelope && !profile.exported && !event.has(ERROR_STACK_TRACE);
     if (profile.forced || lacksEnvelope || strayLine || MEANT_AS_JSON.test(text)) event.tag('parse_failed');
     return { format: plainText, event };
   }
@@ -56,10 +56,10 @@ export class EventBuilder {
   /** Adds what does not come from the event's own text. */
   finish({ format, event }: Parsed, { envelope, stamp, record }: Line, original: string): LogEvent {
     this.context.reference = record.sourceTime;
-    if (format.freeText && event.get(ERROR_STACK_TRACE) !== undefined) putIfUnset(event, LOG_LEVEL, 'error');
+    if (format.freeText && event.has(ERROR_STACK_TRACE)) putIfUnset(event, LOG_LEVEL, 'error');
     if (envelope) addEnvelopeFields(event, envelope, this.context);
-    if (stamp && event.get(TIMESTAMP) === undefined) putIfPresent(event, TIMESTAMP, parseTime(stamp, this.context));
-    if (event.data && event.get(TIMESTAMP) === undefined && hasAmbiguousTime(event.data)) event.tag('parse_failed');
+    if (stamp && !event.has(TIMESTAMP)) putIfPresent(event, TIMESTAMP, parseTime(stamp, this.context));
+    if (event.data && !event.has(TIMESTAMP) && hasAmbiguousTime(event.data)) event.tag('parse_failed');
     event.put(DATASET, envelope && format === plainText ? envelope.format : format.name);
     if (this.keepOriginal && event.get(MESSAGE) !== original) event.put(ORIGINAL, original);
     return event;

@@ -1,8 +1,10 @@
-import type { JsonNode, Scalar } from '../json/node.ts';
+import { JsonNode, type Scalar } from '../json/node.ts';
 import type { LogRecord } from '../records/record.ts';
 import { convert, type Field } from './field.ts';
 
 export type FieldValue = Scalar | Scalar[];
+/** A node stands for its scalar, which can then go from the input to the document without being decoded. */
+export type StoredValue = FieldValue | JsonNode;
 export type Tag = 'parse_failed' | 'overflow' | 'truncated';
 
 /** What was understood of a record: values for defined fields, and a tree for everything else. */
@@ -11,7 +13,7 @@ export class LogEvent {
   readonly record: LogRecord;
   /** With `values`, the defined fields in the order set. A later entry replaces an earlier one of the same field. */
   readonly fields: Field[] = [];
-  readonly values: (FieldValue | undefined)[] = [];
+  readonly values: (StoredValue | undefined)[] = [];
   /** An object whose members are indexed under `dataPath`. */
   data: JsonNode | undefined = undefined;
   /** `app`, or `aws.<format>`. A member named like a defined field under this path goes to `overflow`. */
@@ -23,6 +25,9 @@ export class LogEvent {
   /** Values that their field's type cannot hold. They are indexed in `overflow`. */
   misfits: { path: string; value: Scalar }[] | undefined = undefined;
   tags: string[] | undefined = undefined;
+  /** Together these rule out most fields that were never set, without a search. */
+  private firstSieve = 0;
+  private secondSieve = 0;
 
   constructor(record: LogRecord) {
     this.record = record;
@@ -46,17 +51,27 @@ export class LogEvent {
     if (fitting.length > 0) this.put(field, fitting);
   }
 
-  /** Sets a value that is known to have the field's type. */
-  put(field: Field, value: FieldValue): void {
+  /** Sets a value that is known to have the field's type. A node must still point into its slab. */
+  put(field: Field, value: StoredValue): void {
     this.fields.push(field);
     this.values.push(value);
+    this.firstSieve |= field.firstBit;
+    this.secondSieve |= field.secondBit;
+  }
+
+  has(field: Field): boolean {
+    const index = this.indexOf(field);
+    return index >= 0 && this.values[index] !== undefined;
   }
 
   get(field: Field): FieldValue | undefined {
-    for (let index = this.fields.length - 1; index >= 0; index--) {
-      if (this.fields[index] === field) return this.values[index];
-    }
-    return undefined;
+    const index = this.indexOf(field);
+    return index < 0 ? undefined : this.valueAt(index);
+  }
+
+  valueAt(index: number): FieldValue | undefined {
+    const value = this.values[index];
+    return value instanceof JsonNode ? value.value : value;
   }
 
   remove(field: Field): void {
@@ -73,5 +88,12 @@ export class LogEvent {
   tag(tag: Tag): void {
     this.tags ??= [];
     if (!this.tags.includes(tag)) this.tags.push(tag);
+  }
+
+  private indexOf(field: Field): number {
+    if ((this.firstSieve & field.firstBit) === 0 || (this.secondSieve & field.secondBit) === 0) return -1;
+    let index = this.fields.length - 1;
+    while (index >= 0 && this.fields[index] !== field) index--;
+    return index;
   }
 }

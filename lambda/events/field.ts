@@ -10,6 +10,9 @@ export interface Field {
   readonly type: FieldType;
   /** The field's place in `definedFields()`. */
   readonly slot: number;
+  /** A pair of bits that no other field has. */
+  readonly firstBit: number;
+  readonly secondBit: number;
 }
 
 const IPV4 = /^(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)\.){3}(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)$/;
@@ -24,7 +27,8 @@ export function defineField(path: string, type: FieldType): Field {
   const known = fieldsByPath.get(path);
   if (known && known.type !== type) throw new Error(`Field ${path} is defined as both ${known.type} and ${type}`);
   if (known) return known;
-  const field: Field = { path, type, slot: fields.length };
+  const slot = fields.length;
+  const field: Field = { path, type, slot, firstBit: 1 << (slot % 29), secondBit: 1 << (slot % 30) };
   fields.push(field);
   fieldsByPath.set(path, field);
   return field;

@@ -35,7 +35,7 @@ export function putMessage(event: LogEvent, text: string): void {
   event.put(ERROR_STACK_TRACE, trace.join('\n'));
   const exception = describeException(event, trace);
   // Lambda's Python runtime names the exception above its trace.
-  if (start > 0 && event.get(ERROR_TYPE) === undefined) describeException(event, lines);
+  if (start > 0 && !event.has(ERROR_TYPE)) describeException(event, lines);
   event.put(MESSAGE, lines.slice(0, start).join('\n').trimEnd() || exception);
 }
 

@@ -1,16 +1,12 @@
 import { type Key, keyOf, NO_KEY } from './key.ts';
+import { escaped } from './quote.ts';
+import type { EncodedText } from './slab.ts';
 
 export type Scalar = string | number | boolean;
 export type JsonKind = 'object' | 'array' | 'string' | 'number' | 'boolean' | 'null';
 
-/** UTF-8 that parsed values point into. It ends with spare bytes, so that it can be copied a word at a time. */
-export interface Slab {
-  readonly bytes: Buffer;
-  readonly view: DataView;
-}
-
 /**
- * One JSON value in a mutable tree. A parsed scalar stays as bytes until someone asks for its `value`, so most of a
+ * One JSON value in a mutable tree. A parsed scalar stays as text until someone asks for its `value`, so most of a
  * record reaches the bulk request without ever being decoded. Names are data: `__proto__` and repeats are allowed.
  *
  * Walk members or elements with `for (let child = node.first; child; child = child.next)`.
@@ -20,8 +16,8 @@ export class JsonNode {
   kind: JsonKind;
   first: JsonNode | undefined = undefined;
   next: JsonNode | undefined = undefined;
-  /** Set while `start` to `end` in this slab is the scalar's valid JSON text. */
-  slab: Slab | undefined = undefined;
+  /** Set while `start` to `end` in this slab is the scalar as valid JSON, a string without its quotes. */
+  slab: EncodedText | undefined = undefined;
   start = 0;
   end = 0;
   private last: JsonNode | undefined = undefined;
@@ -38,9 +34,17 @@ export class JsonNode {
     return node;
   }
 
+  static spanning(kind: JsonKind, slab: EncodedText, start: number, end: number): JsonNode {
+    const node = new JsonNode(kind);
+    node.slab = slab;
+    node.start = start;
+    node.end = end;
+    return node;
+  }
+
   /** The scalar held here; undefined for an object, an array or null. */
   get value(): Scalar | undefined {
-    if (this.decoded === undefined && this.slab && this.kind !== 'null') this.decoded = this.decode(this.slab.bytes);
+    if (this.decoded === undefined && this.slab && this.kind !== 'null') this.decoded = this.decode(this.slab);
     return this.decoded;
   }
 
@@ -50,6 +54,14 @@ export class JsonNode {
     this.kind = typeof storable as JsonKind;
     this.decoded = storable;
     this.slab = this.first = this.last = undefined;
+  }
+
+  /** The offset in the slab of the first such byte of a parsed string, else its end. An escape counts as any byte. */
+  findByte(byte: number): number {
+    const { bytes } = this.slab as EncodedText;
+    let at = this.start;
+    while (at < this.end && bytes[at] !== byte && bytes[at] !== 0x5c) at++;
+    return at;
   }
 
   /** The first member of that name. */
@@ -103,8 +115,10 @@ export class JsonNode {
 
   /** The value as compact JSON. */
   toJsonText(): string {
-    if (this.slab) return this.slab.bytes.toString('utf8', this.start, this.end);
-    if (this.kind !== 'object' && this.kind !== 'array') return JSON.stringify(this.decoded ?? null);
+    const raw = this.slab?.cut(this.start, this.end);
+    if (this.kind === 'string') return `"${raw ?? escaped(this.decoded as string)}"`;
+    if (raw !== undefined) return raw;
+    if (this.kind !== 'object' && this.kind !== 'array') return String(this.decoded ?? null);
     const parts: string[] = [];
     for (let child = this.first; child; child = child.next) {
       parts.push(
@@ -119,20 +133,26 @@ export class JsonNode {
     return this.kind === 'string' ? (this.value as string) : this.toJsonText();
   }
 
-  private decode(bytes: Buffer): Scalar {
+  private decode(slab: EncodedText): Scalar {
     if (this.kind === 'boolean') return this.end - this.start === 'true'.length;
-    if (this.kind === 'number') return decodeNumber(bytes, this.start, this.end);
-    const inner = bytes.toString(undefined, this.start + 1, this.end - 1);
-    return inner.includes('\\') ? JSON.parse(`"${inner}"`) : inner;
+    if (this.kind === 'number') return decodeNumber(slab, this.start, this.end);
+    const inner = slab.cut(this.start, this.end);
+    return slab.hasEscapes && inner.includes('\\') ? JSON.parse(`"${inner}"`) : inner;
   }
 }
 
-function decodeNumber(bytes: Buffer, start: number, end: number): number {
-  let whole = 0;
+function decodeNumber(slab: EncodedText, start: number, end: number): number {
+  let digits = 0;
+  let scale = 0;
   for (let at = start; at < end; at++) {
-    const digit = (bytes[at] as number) - 0x30;
-    if (digit < 0 || digit > 9) return Number(bytes.toString('latin1', start, end));
-    whole = whole * 10 + digit;
+    const byte = slab.bytes[at] as number;
+    if (byte === 0x2e) scale = 1;
+    // Up to 15 digits are exact, and so is dividing them by a power of ten.
+    else if (byte < 0x30 || byte > 0x39 || at - start >= 15) return Number(slab.cut(start, end));
+    else {
+      digits = digits * 10 + (byte - 0x30);
+      scale *= 10;
+    }
   }
-  return whole;
+  return scale === 0 ? digits : digits / scale;
 }

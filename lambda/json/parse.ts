@@ -2,18 +2,16 @@
  * JSON text to a tree that points into the text's bytes. `JSON.parse` followed by `JSON.stringify` costs twice as
  * much, rounds long integers and hides repeated keys.
  */
-import { type Key, keyOf, NO_KEY } from './key.ts';
-import { JsonNode, type Slab } from './node.ts';
+import { NO_KEY } from './key.ts';
+import { JsonNode } from './node.ts';
 import { findSpecialByte } from './scan.ts';
+import { type EncodedText, encodeText, type Slab } from './slab.ts';
+import { findSpelling, Spelling } from './spelling.ts';
 
 export const MAX_JSON_DEPTH = 200;
 
-const SLAB_BYTES = 256 * 1024;
-const SLAB_SPARE_BYTES = 16;
 const LONGEST_ALWAYS_EXACT_NUMBER = 15;
 const LONGEST_NUMBER = 40;
-const KEY_CACHE_SIZE = 8192;
-const LONGEST_CACHED_KEY = 128;
 const FAILED = -1;
 
 const QUOTE = 0x22;
@@ -31,37 +29,17 @@ const TRUE_WORD = Buffer.from('true').readInt32LE();
 const NULL_WORD = Buffer.from('null').readInt32LE();
 const ALSE_WORD = Buffer.from('alse').readInt32LE();
 
-interface CachedKey {
-  readonly key: Key;
-  readonly words: number[];
-  readonly length: number;
-}
+const FIRST_KEY = new Spelling(NO_KEY, 0, []);
 
-const keyCache: (CachedKey | undefined)[] = new Array(KEY_CACHE_SIZE).fill(undefined);
-let slab: Slab = newSlab(SLAB_BYTES);
-let slabUsed = 0;
+let lastKey = FIRST_KEY;
 
 /** Parses one JSON value. Returns undefined if the text is anything else, or nests deeper than `MAX_JSON_DEPTH`. */
 export function parseJson(text: string): JsonNode | undefined {
-  const mostBytes = text.length * 3 + SLAB_SPARE_BYTES;
-  if (slabUsed + mostBytes > slab.bytes.length) {
-    slab = newSlab(Math.max(SLAB_BYTES, Buffer.byteLength(text) + SLAB_SPARE_BYTES));
-    slabUsed = 0;
-  }
-  const { bytes } = slab;
-  const end = slabUsed + bytes.write(text, slabUsed);
-  // No JSON holds a zero byte, so every loop stops here without checking for the end.
-  bytes[end] = 0;
+  const source = encodeText(text);
   const root = new JsonNode('null', NO_KEY);
-  const after = readValue(slab, skipSpace(bytes, slabUsed), root, 0);
-  if (after === FAILED || skipSpace(bytes, after) !== end) return undefined;
-  slabUsed = end;
-  return root;
-}
-
-function newSlab(size: number): Slab {
-  const bytes = Buffer.allocUnsafeSlow(size);
-  return { bytes, view: new DataView(bytes.buffer, 0, size) };
+  lastKey = FIRST_KEY;
+  const after = readValue(source, skipSpace(source.bytes, source.offset), root, 0);
+  return after !== FAILED && skipSpace(source.bytes, after) === source.end ? root : undefined;
 }
 
 function skipSpace(bytes: Buffer, from: number): number {
@@ -73,26 +51,27 @@ function skipSpace(bytes: Buffer, from: number): number {
 }
 
 /** Fills `node` with the value at `start` and returns the offset after it. */
-function readValue(source: Slab, start: number, node: JsonNode, depth: number): number {
+function readValue(source: EncodedText, start: number, node: JsonNode, depth: number): number {
   const byte = source.bytes[start] as number;
-  let end: number;
   if (byte === QUOTE) {
+    const end = skipString(source, start);
     node.kind = 'string';
-    end = skipString(source, start);
-  } else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
-    return depth < MAX_JSON_DEPTH ? readChildren(source, start, node, depth + 1) : FAILED;
-  } else if (byte <= 0x39) {
-    return readNumber(source, start, node);
-  } else {
-    end = readLiteral(source, start, node);
+    node.slab = source;
+    node.start = start + 1;
+    node.end = end - 1;
+    return end;
   }
+  if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
+    return depth < MAX_JSON_DEPTH ? readChildren(source, start, node, depth + 1) : FAILED;
+  }
+  if (byte <= 0x39) return readNumber(source, start, node);
   node.slab = source;
   node.start = start;
-  node.end = end;
-  return end;
+  node.end = readLiteral(source, start, node);
+  return node.end;
 }
 
-function readChildren(source: Slab, start: number, parent: JsonNode, depth: number): number {
+function readChildren(source: EncodedText, start: number, parent: JsonNode, depth: number): number {
   const { bytes } = source;
   const isObject = bytes[start] === OPEN_BRACE;
   const closer = (bytes[start] as number) + 2;
@@ -102,10 +81,16 @@ function readChildren(source: Slab, start: number, parent: JsonNode, depth: numb
   for (;;) {
     let key = NO_KEY;
     if (isObject) {
-      const keyEnd = bytes[at] === QUOTE ? skipString(source, at) : FAILED;
-      if (keyEnd === FAILED) return FAILED;
-      key = readKey(source, at, keyEnd);
-      at = skipSpace(bytes, keyEnd);
+      let spelling = lastKey.follower;
+      if (!spelling?.isAt(source, at)) {
+        const keyEnd = bytes[at] === QUOTE ? skipString(source, at) : FAILED;
+        if (keyEnd === FAILED) return FAILED;
+        spelling = findSpelling(source, at, keyEnd);
+        if (spelling.isCached) lastKey.follower = spelling;
+      }
+      lastKey = spelling;
+      key = spelling.key;
+      at = skipSpace(bytes, at + spelling.length);
       if (bytes[at] !== COLON) return FAILED;
       at = skipSpace(bytes, at + 1);
     }
@@ -117,44 +102,18 @@ function readChildren(source: Slab, start: number, parent: JsonNode, depth: numb
   }
 }
 
-function skipString({ bytes, view }: Slab, start: number): number {
+function skipString(source: EncodedText, start: number): number {
+  const { bytes, view } = source;
   let at = start + 1;
   for (;;) {
     at = findSpecialByte(view, at);
     if (bytes[at] === QUOTE) return at + 1;
     if (bytes[at] !== BACKSLASH) return FAILED;
+    source.hasEscapes = true;
     if (SIMPLE_ESCAPES.has(bytes[at + 1] as number)) at += 2;
     else if (bytes[at + 1] === 0x75 && FOUR_HEX_DIGITS.test(bytes.toString('latin1', at + 2, at + 6))) at += 6;
     else return FAILED;
   }
-}
-
-/** Finds the key by its bytes, quotes included, which spares making a string of each name on each line. */
-function readKey({ bytes, view }: Slab, start: number, end: number): Key {
-  const length = end - start;
-  if (length < 4) return keyOf(length === 2 ? '' : String.fromCharCode(bytes[start + 1] as number));
-  const lastWordAt = end - 4;
-  let hash = view.getInt32(lastWordAt, true);
-  for (let at = start; at < lastWordAt; at += 4)
-    hash = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) ^ view.getInt32(at, true);
-  const place = (Math.imul(hash, 0x9e3779b1) >>> 16) % KEY_CACHE_SIZE;
-
-  const cached = keyCache[place];
-  if (cached?.length === length) {
-    const { words } = cached;
-    let index = 0;
-    while (index < words.length && words[index] === view.getInt32(Math.min(start + index * 4, lastWordAt), true))
-      index++;
-    if (index === words.length) return cached.key;
-  }
-
-  const key = keyOf(JSON.parse(bytes.toString('utf8', start, end)));
-  if (length <= LONGEST_CACHED_KEY) {
-    const words: number[] = [];
-    for (let at = start; at < end; at += 4) words.push(view.getInt32(Math.min(at, lastWordAt), true));
-    keyCache[place] = { key, words, length };
-  }
-  return key;
 }
 
 function readLiteral({ bytes, view }: Slab, start: number, node: JsonNode): number {
@@ -165,7 +124,7 @@ function readLiteral({ bytes, view }: Slab, start: number, node: JsonNode): numb
   return bytes[start] === 0x66 && view.getInt32(start + 1, true) === ALSE_WORD ? start + 5 : FAILED;
 }
 
-function readNumber(source: Slab, start: number, node: JsonNode): number {
+function readNumber(source: EncodedText, start: number, node: JsonNode): number {
   const { bytes } = source;
   const digitsAt = bytes[start] === MINUS ? start + 1 : start;
   const wholeEnd = bytes[digitsAt] === ZERO ? digitsAt + 1 : skipDigits(bytes, digitsAt);

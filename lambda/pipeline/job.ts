@@ -31,8 +31,10 @@ export interface PayloadInput {
 
 /** One input to ship. */
 export interface Job {
-  /** Large inputs are read few at a time, so that some finish before a deadline rather than none. */
+  /** Large inputs take turns among themselves, so that they keep no small one waiting. */
   readonly large: boolean;
+  /** Opening it is mostly waiting, which can be done while others are read. */
+  readonly remote?: boolean;
   /** Throws an `UnreadableError` if trying again would not help. It may be called again. */
   open(): Promise<ObjectInput | PayloadInput>;
   /** Keeps documents that the cluster refused. */

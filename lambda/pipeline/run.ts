@@ -7,7 +7,8 @@ import { readPayload } from './read-payload.ts';
 import { Shipment } from './shipment.ts';
 import type { Reading, Stages } from './stages.ts';
 
-const MOST_LARGE_JOBS_AT_ONCE = 2;
+/** Reading is work for the CPU. More readers would only keep more half-read input in memory. */
+const MOST_READERS = 2;
 
 /** In epoch milliseconds: when to stop reading, and when to stop waiting for what is under way. */
 export interface Deadline {
@@ -16,7 +17,7 @@ export interface Deadline {
 }
 
 export interface RunOptions {
-  /** How many jobs to read at once. With one, documents come in the order of the input. */
+  /** How many jobs to have open at once. With one, documents come in the order of the input. */
   readonly concurrency: number;
   readonly deadline?: Deadline | undefined;
   /** Called with the shipments before work starts, so that their books can be watched. */
@@ -61,11 +62,20 @@ async function ship(
   const giveUp = (): void => dispatcher.halt(new OutOfTimeError('time ran out with requests still open'));
   const timer = deadline && setTimeout(giveUp, deadline.giveUpAt - Date.now());
 
-  const anyLane = pLimit(concurrency);
-  const largeLane = concurrency > 1 ? pLimit(MOST_LARGE_JOBS_AT_ONCE) : anyLane;
+  const opened = pLimit(concurrency);
+  const smallReaders = pLimit(Math.min(concurrency, MOST_READERS));
+  const largeReader = concurrency > 1 ? pLimit(1) : smallReaders;
   const reads = shipments.map((shipment) => {
+    const { job } = shipment;
     const shouldStop = (): boolean => halted.aborted || shipment.failure !== undefined || Date.now() >= stopReadingAt;
-    return (shipment.job.large ? largeLane : anyLane)(() => read({ stages, dispatcher, shipment, shouldStop }));
+    const reading: Reading = { stages, dispatcher, shipment, shouldStop };
+    if (job.large || !job.remote) return (job.large ? largeReader : smallReaders)(() => read(reading));
+    return opened(async () => {
+      if (shouldStop()) return;
+      const opening = job.open();
+      await Promise.allSettled([opening]);
+      await smallReaders(() => read(reading, opening));
+    });
   });
   // A read that hangs must not keep the outcome of the others from being reported.
   await Promise.race([Promise.all(reads), new Promise((resolve) => halted.addEventListener('abort', resolve))]);
@@ -75,13 +85,14 @@ async function ship(
   for (const shipment of shipments) if (halted.aborted && !shipment.readToEnd) shipment.cutShort(halted.reason);
 }
 
-async function read(reading: Reading): Promise<void> {
+async function read(reading: Reading, opening?: ReturnType<Job['open']>): Promise<void> {
   const { shipment, dispatcher } = reading;
   await dispatcher.room();
-  if (reading.shouldStop()) return;
+  // What is open must be read, if only as far as to let go of it.
+  if (!opening && reading.shouldStop()) return;
   shipment.startedAt = Date.now();
   try {
-    const input = await shipment.job.open();
+    const input = await (opening ?? shipment.job.open());
     if ('payload' in input) {
       shipment.books.bytes += input.payload.logEvents.reduce((bytes, { message }) => bytes + message.length, 0);
       await readPayload(reading, input);

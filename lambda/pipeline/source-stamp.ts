@@ -24,7 +24,7 @@ export function sourceStamp(source: Source, rules: SourceRules): (event: LogEven
 
   return (event) => {
     const { record } = event;
-    if (event.get(core.TIMESTAMP) === undefined) event.put(core.TIMESTAMP, record.sourceTime);
+    if (!event.has(core.TIMESTAMP)) event.put(core.TIMESTAMP, record.sourceTime);
     for (const { field, value } of stamps) event.put(field, value);
     event.labels = labels;
     if (record.truncated || event.tags?.includes('truncated')) {

@@ -84,7 +84,7 @@ const { object } = fc.letrec((tie) => ({
 
 test('arbitrary JSON from racing consumers is all indexed, within the field budget', async () => {
   const scratch = clusterForTest();
-  const lines = [...fc.sample(object, { ...SEED, numRuns: 6000 })];
+  const lines = await fc.sample(object, { ...SEED, numRuns: 6000 });
   lines.push(JSON.stringify({ long: '€'.repeat(40_000), ['n'.repeat(60_000)]: 1, a: 'x'.repeat(40_000) }));
   const share = (part) => lines.filter((_, index) => index % 12 === part);
   const consumers = [0, 1, 2, 3].map((n) => Object.fromEntries([0, 4, 8].map((m) => [`team${m}/${n}`, share(n + m)])));

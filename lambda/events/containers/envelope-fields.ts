@@ -27,7 +27,7 @@ export function addEnvelopeFields(
   { text, time, stream, metadata }: Envelope,
   context: ParseContext,
 ): void {
-  if (time !== undefined && event.get(TIMESTAMP) === undefined && !TIME.store(event, time, context)) {
+  if (time !== undefined && !event.has(TIMESTAMP) && !TIME.store(event, time, context)) {
     keep(event, 'app', 'time', time);
   }
   putIfPresent(event, IO_STREAM, stream);

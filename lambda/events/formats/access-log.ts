@@ -92,7 +92,7 @@ function readExtras(event: LogEvent, text: string, context: ParseContext): void 
     const value = quoted ?? (bare as string);
     if (value === '' || value === '-') continue;
     const mapping = EXTRAS.find((extra) => extra.label.test(label) && extra.value.test(value))?.mapping;
-    if (mapping && event.get(mapping.field) === undefined && mapping.store(event, value, context)) continue;
+    if (mapping && !event.has(mapping.field) && mapping.store(event, value, context)) continue;
     keep(event, 'app', label || `extra_${place}`, typed(value));
   }
 }

@@ -14,7 +14,7 @@ export const classicElb: Format = {
     parse(text, context) {
       const event = LAYOUT.parse(text, context);
       if (!event) return undefined;
-      const overTcp = event.get(HTTP_RESPONSE_STATUS_CODE) === undefined && text.includes('"- - - "');
+      const overTcp = !event.has(HTTP_RESPONSE_STATUS_CODE) && text.includes('"- - - "');
       return overTcp ? describeConnection(event, 'connection') : describeRequest(event, 'request');
     },
   },

@@ -24,10 +24,11 @@ const TIME = new Mapping(TIMESTAMP, (event, value, context) => {
 const STACK = new Mapping(ecs.ERROR_STACK_TRACE, (event, value) =>
   putIfPresent(event, ecs.ERROR_STACK_TRACE, typeof value === 'string' && value.includes('\n') ? value : undefined),
 );
-const REQUEST_ID = new Mapping(ecs.HTTP_REQUEST_ID, (event, value, { fromLambda }) => {
-  const inLambda = fromLambda && typeof value === 'string' && value.length === 36 && !event.get(ecs.FAAS_EXECUTION);
-  return typeof value === 'string' && putIfPresent(event, inLambda ? ecs.FAAS_EXECUTION : ecs.HTTP_REQUEST_ID, value);
-});
+const REQUEST_ID = new Mapping(
+  ecs.HTTP_REQUEST_ID,
+  (event, value, context) => typeof value === 'string' && putRequestId(event, value, value.length, context),
+  (event, node, context) => putRequestId(event, node, node.end - node.start, context),
+);
 
 const ANY_LINE = new Members('app', {
   '@timestamp timestamp time ts @t asctime timeMillis': TIME,
@@ -114,14 +115,20 @@ export function parseApplicationJson(root: JsonNode, context: ParseContext): Log
 /** Fills the fields that the event does not have yet. `root` is its data. */
 export function readApplicationMembers(event: LogEvent, root: JsonNode, context: ParseContext): LogEvent {
   ANY_LINE.move(event, root, context);
-  if (event.get(TIMESTAMP) === undefined) readLesserTime(event, root, context);
-  if (event.get(ecs.ERROR_STACK_TRACE) !== undefined || event.get(ecs.ERROR_TYPE) !== undefined) readError(event, root);
-  if (event.get(ecs.HTTP_RESPONSE_STATUS_CODE) !== undefined || event.get(ecs.HTTP_REQUEST_METHOD) !== undefined) {
+  if (!event.has(TIMESTAMP)) readLesserTime(event, root, context);
+  if (event.has(ecs.ERROR_STACK_TRACE) || event.has(ecs.ERROR_TYPE)) readError(event, root);
+  if (event.has(ecs.HTTP_RESPONSE_STATUS_CODE) || event.has(ecs.HTTP_REQUEST_METHOD)) {
     REQUEST_LINE.move(event, root, context);
-    if (event.get(ecs.EVENT_DURATION) === undefined) copyBareDuration(event, root);
+    if (!event.has(ecs.EVENT_DURATION)) copyBareDuration(event, root);
     describeRequest(event);
   }
   return event;
+}
+
+function putRequestId(event: LogEvent, id: string | JsonNode, length: number, { fromLambda }: ParseContext): true {
+  const inLambda = fromLambda && length === 36 && !event.has(ecs.FAAS_EXECUTION);
+  event.put(inLambda ? ecs.FAAS_EXECUTION : ecs.HTTP_REQUEST_ID, id);
+  return true;
 }
 
 function isDateAlone(text: string): boolean {
@@ -146,7 +153,7 @@ function readLesserTime(event: LogEvent, root: JsonNode, context: ParseContext):
 function readError(event: LogEvent, root: JsonNode): void {
   // Lambda's runtimes write a trace as a list of lines.
   const frames = root.get('stackTrace') ?? root.get('stack');
-  if (frames?.first?.kind === 'string' && frames.kind === 'array' && event.get(ecs.ERROR_STACK_TRACE) === undefined) {
+  if (frames?.first?.kind === 'string' && frames.kind === 'array' && !event.has(ecs.ERROR_STACK_TRACE)) {
     const lines: string[] = [];
     for (let frame: JsonNode | undefined = frames.first; frame; frame = frame.next)
       lines.push(frame.toText().trimEnd());

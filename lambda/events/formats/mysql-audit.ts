@@ -37,7 +37,7 @@ export const mysqlAudit: Format = {
     gate: /^(?:\d{16}|\d{8} \d\d:\d\d:\d\d),/,
     parse(text, context) {
       const event = LINE.parse(text, context);
-      if (event && event.get(MESSAGE) === undefined) event.put(MESSAGE, String(event.get(ecs.EVENT_ACTION)));
+      if (event && !event.has(MESSAGE)) event.put(MESSAGE, String(event.get(ecs.EVENT_ACTION)));
       return event;
     },
   },

@@ -79,7 +79,7 @@ function parse(text: string, context: ParseContext): LogEvent | undefined {
   // The old `# Time` line names no zone, so the epoch time is better.
   const old = OLD_TIME.exec(text);
   const time = setTime?.[1] ?? (old && `20${old[1]}-${old[2]}-${old[3]} ${old[4]}`);
-  if (time && event.get(TIMESTAMP) === undefined && !TIME.store(event, time, context)) keep(event, PATH, 'time', time);
+  if (time && !event.has(TIMESTAMP) && !TIME.store(event, time, context)) keep(event, PATH, 'time', time);
   event.put(MESSAGE, statement.length > 0 ? statement.join('\n') : 'slow query');
   return event;
 }

@@ -111,7 +111,7 @@ function parse(line: string, context: ParseContext): LogEvent | undefined {
   const text = line.includes(ESCAPE) ? line.replace(COLOUR, '') : line;
   const event = parseByPrefix(PREFIXES, text, context);
   if (event) {
-    if (event.get(LOG_LEVEL) === undefined) putLevel(event, EARLY_LEVEL.exec(String(event.get(MESSAGE))));
+    if (!event.has(LOG_LEVEL)) putLevel(event, EARLY_LEVEL.exec(String(event.get(MESSAGE))));
     return event;
   }
   const match = CLOCK_AND_LEVEL.exec(text);

@@ -61,7 +61,7 @@ export const waf: Format = {
 function copyHeaders(event: LogEvent, headers: JsonNode | undefined, context: ParseContext): void {
   for (let header = headers?.first; header; header = header.next) {
     const mapping = HEADERS.get(String(header.get('name')?.value).toLowerCase());
-    const value = mapping && event.get(mapping.field) === undefined ? header.get('value')?.value : undefined;
+    const value = mapping && !event.has(mapping.field) ? header.get('value')?.value : undefined;
     if (value !== undefined) mapping?.store(event, value, context);
   }
 }

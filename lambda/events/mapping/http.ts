@@ -1,4 +1,5 @@
 /** Mappings for HTTP requests, so that every format gives the same fields for them. */
+import { JsonNode } from '../../json/node.ts';
 import { MESSAGE } from '../core-fields.ts';
 import * as ecs from '../ecs-fields.ts';
 import type { LogEvent } from '../event.ts';
@@ -15,6 +16,8 @@ const METHODS = new Map(
 const ORIGIN = /^([a-z]{2,8}):\/\/(\[[^\]/]*\]|[^/:?@]*)(?::(\d{1,5}))?(?=[/?]|$)/;
 const REQUEST_START = /^[A-Z][A-Z_-]{2,19} /;
 const NO_REQUEST = /^[- ]*$/;
+const SLASH = 0x2f;
+const QUESTION_MARK = 0x3f;
 const FIRST_FAILING_STATUS = 400;
 
 export const KNOWN_METHOD: Mapping = Mapping.translating(ecs.HTTP_REQUEST_METHOD, (value) =>
@@ -34,6 +37,7 @@ export const VERSION: Mapping = Mapping.translating(ecs.HTTP_VERSION, (value) =>
 export const URL: Mapping = new Mapping(
   ecs.URL_PATH,
   (event, value) => typeof value === 'string' && putUrl(event, value),
+  putPathAndQuery,
 );
 
 /** `GET /path HTTP/1.1`. What a scanner sends instead is kept as it is. */
@@ -54,15 +58,24 @@ export const REQUEST_LINE: Mapping = new Mapping(ecs.HTTP_REQUEST_METHOD, (event
 /** Sets the outcome from the status, and a message like `GET /path 200` unless there is one. */
 export function describeRequest(event: LogEvent, otherwise?: string): LogEvent {
   const status = event.get(ecs.HTTP_RESPONSE_STATUS_CODE) as number | undefined;
-  if (status !== undefined && event.get(ecs.EVENT_OUTCOME) === undefined) {
+  if (status !== undefined && !event.has(ecs.EVENT_OUTCOME)) {
     putOutcome(event, status >= FIRST_FAILING_STATUS);
   }
-  if (event.get(MESSAGE) !== undefined) return event;
+  if (event.has(MESSAGE)) return event;
   const method = event.get(ecs.HTTP_REQUEST_METHOD) as string | undefined;
   const path = event.get(ecs.URL_PATH) as string | undefined;
   const request = method !== undefined && path !== undefined ? `${method} ${path}` : (method ?? path ?? otherwise);
   if (request !== undefined) event.put(MESSAGE, status === undefined ? request : `${request} ${status}`);
   return event;
+}
+
+function putPathAndQuery(event: LogEvent, url: JsonNode): boolean {
+  const { slab, start, end } = url;
+  const mark = url.findByte(QUESTION_MARK);
+  if (slab?.bytes[start] !== SLASH || (mark < end && slab.bytes[mark] !== QUESTION_MARK)) return false;
+  event.put(ecs.URL_PATH, mark === end ? url : JsonNode.spanning('string', slab, start, mark));
+  if (mark + 1 < end) event.put(ecs.URL_QUERY, JsonNode.spanning('string', slab, mark + 1, end));
+  return true;
 }
 
 function putUrl(event: LogEvent, url: string): boolean {

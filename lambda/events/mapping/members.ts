@@ -1,5 +1,5 @@
 import { type Key, memoizeByKey } from '../../json/key.ts';
-import { JsonNode, type Scalar } from '../../json/node.ts';
+import { JsonNode } from '../../json/node.ts';
 import { LogEvent } from '../event.ts';
 import type { ParseContext } from '../format.ts';
 import type { Mapping } from './mapping.ts';
@@ -72,7 +72,7 @@ function moveMember(event: LogEvent, member: JsonNode, { mapping, inner }: Meani
     return !member.first;
   }
   if (!mapping || member.kind === 'array' || member.kind === 'null') return false;
-  return event.get(mapping.field) === undefined && mapping.store(event, member.value as Scalar, context);
+  return !event.has(mapping.field) && mapping.storeNode(event, member, context);
 }
 
 /** Removes, at any depth, the members that AWS fills with `-` for want of a value. */
@@ -83,7 +83,7 @@ export function dropDashes(object: JsonNode): JsonNode {
 
 function isDash(member: JsonNode): boolean {
   if (member.kind === 'object') return !dropDashes(member).first;
-  return member.kind === 'string' && member.end - member.start <= '"-"'.length && member.value === '-';
+  return member.kind === 'string' && member.end - member.start <= 1 && member.value === '-';
 }
 
 export function removeMembers(object: JsonNode, unwanted: (member: JsonNode) => boolean): void {

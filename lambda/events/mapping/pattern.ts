@@ -44,7 +44,7 @@ export class Pattern {
       const value = match[index];
       if (!value || value === '-') continue;
       const { name, mapping } = this.columns[index - 1] as Column;
-      if (!mapping || event.get(mapping.field) !== undefined) continue;
+      if (!mapping || event.has(mapping.field)) continue;
       if (!mapping.store(event, value, context)) keep(event, this.path, name, typed(value));
     }
   }

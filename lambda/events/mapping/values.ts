@@ -1,18 +1,19 @@
 /** Mappings for the values that many formats have: levels, durations, trace ids and lists. */
-import type { Scalar } from '../../json/node.ts';
+import type { JsonNode, Scalar } from '../../json/node.ts';
 import { LOG_LEVEL } from '../core-fields.ts';
 import { EVENT_DURATION, EVENT_OUTCOME, TRACE_ID } from '../ecs-fields.ts';
 import type { LogEvent } from '../event.ts';
 import { convert, type Field } from '../field.ts';
 import { normalizeLevel } from '../level.ts';
 import { parseTime } from '../time.ts';
-import { Mapping } from './mapping.ts';
+import { Mapping, putIfPresent } from './mapping.ts';
 
 export const NANOSECONDS = { ns: 1, us: 1e3, µs: 1e3, μs: 1e3, ms: 1e6, s: 1e9, m: 6e10, h: 3.6e12 } as const;
 type Unit = keyof typeof NANOSECONDS;
 
 const DURATION_WITH_UNITS = /^(?:\d{1,15}(?:\.\d{1,15})? ?(?:[nuµμm]?s|m|h)){1,3}$/;
 const DURATION_PART = /([\d.]+) ?([nuµμm]?s|m|h)/g;
+const EQUALS = 0x3d;
 const XRAY_ROOT = /Root=([^;]+)/;
 
 export const LEVEL: Mapping = Mapping.translating(LOG_LEVEL, (value) =>
@@ -20,13 +21,23 @@ export const LEVEL: Mapping = Mapping.translating(LOG_LEVEL, (value) =>
 );
 
 /** An id, or an X-Ray header. A header that holds more than the id is also kept. */
-export const TRACE: Mapping = new Mapping(TRACE_ID, (event, value) => {
-  if (typeof value !== 'string' || value === '') return false;
-  const isWholeHeader = value.includes(';');
-  if (isWholeHeader) event.put(TRACE_ID, XRAY_ROOT.exec(value)?.[1] ?? value);
-  else event.put(TRACE_ID, value.startsWith('Root=') ? value.slice('Root='.length) : value);
-  return !isWholeHeader;
-});
+export const TRACE: Mapping = new Mapping(
+  TRACE_ID,
+  (event, value) => {
+    if (typeof value !== 'string' || value === '') return false;
+    const isWholeHeader = value.includes(';');
+    if (isWholeHeader) event.put(TRACE_ID, XRAY_ROOT.exec(value)?.[1] ?? value);
+    else event.put(TRACE_ID, value.startsWith('Root=') ? value.slice('Root='.length) : value);
+    return !isWholeHeader;
+  },
+  putBareId,
+);
+
+function putBareId(event: LogEvent, node: JsonNode): boolean {
+  const isBare = node.end > node.start && node.findByte(EQUALS) === node.end;
+  if (isBare) event.put(TRACE_ID, node);
+  return isBare;
+}
 
 /** Fills `event.duration` from text that names its unit, like `1m3.5s`, or from a number of `unit`. */
 export function duration(unit?: Unit): Mapping {
@@ -50,7 +61,7 @@ export function lowerCase(field: Field): Mapping {
 
 /** Refuses numbers and booleans, which under a name like `logger` are something else. */
 export function textOnly(field: Field): Mapping {
-  return Mapping.translating(field, (value) => (typeof value === 'string' ? value : undefined));
+  return new Mapping(field, (event, value) => typeof value === 'string' && putIfPresent(event, field, value), true);
 }
 
 /** For several values in one column. */

@@ -52,11 +52,12 @@ export class EventIndex {
     if (event.labels) this.collectTree(event.labels, 'labels', found);
   }
 
-  private collectDefined({ fields, values, tags, misfits }: LogEvent, found: Set<number>): void {
+  private collectDefined(event: LogEvent, found: Set<number>): void {
+    const { fields, tags, misfits } = event;
     const { bySlot } = this;
     for (let at = 0; at < fields.length; at++) {
       const index = bySlot[(fields[at] as Field).slot];
-      if (index) collectValue(index, values[at], found);
+      if (index) collectValue(index, event.valueAt(at), found);
     }
     if (tags) collectValue(bySlot[TAGS.slot], tags, found);
     if (!misfits) return;

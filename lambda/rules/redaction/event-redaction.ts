@@ -158,7 +158,7 @@ export class EventRedaction {
     const { fields, values } = event;
     for (let at = 0; at < fields.length; at++) {
       const field = fields[at] as Field;
-      const value = values[at];
+      const value = event.valueAt(at);
       if (value === undefined) continue;
       const rewritten = Array.isArray(value) ? value.map((item) => rewrite(item, field)) : rewrite(value, field);
       if (String(rewritten) === String(value)) continue;

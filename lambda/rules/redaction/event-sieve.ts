@@ -1,7 +1,7 @@
 import type { LogEvent } from '../../events/event.ts';
 import { definedFields, type Field } from '../../events/field.ts';
 import { type Key, keyOf, memoizeByKey } from '../../json/key.ts';
-import type { JsonNode } from '../../json/node.ts';
+import { JsonNode } from '../../json/node.ts';
 import { HEADER_LIST, PAIR_NAME, PIPELINE_FIELDS } from './event-redaction.ts';
 import type { NameSieve } from './name-sieve.ts';
 import type { Policy } from './policy.ts';
@@ -11,8 +11,7 @@ const CLEAR = 0;
 const READ_TEXT = 1;
 const READ_NAME = 2;
 const SUSPECT = 3;
-/** `pwd=x`, with its quotes. */
-const SHORTEST_SUSPECT_BYTES = 7;
+const SHORTEST_SUSPECT_BYTES = 'pwd=x'.length;
 /** Defined keywords that hold free text. The others hold ids, codes and addresses, too many to read on every event. */
 const FREE_TEXT = /ur[il]$|^url\.(?:path|query|full|original)|referr?er|request$|message|command|statement/;
 
@@ -40,7 +39,8 @@ export class EventSieve {
       const asks = this.bySlot[(fields[at] as Field).slot];
       if (asks === CLEAR) continue;
       const value = values[at];
-      if (asks === SUSPECT || this.text.suspectsText(typeof value === 'string' ? value : String(value))) return true;
+      if (asks === SUSPECT) return true;
+      if (value instanceof JsonNode ? this.suspectsString(value) : this.text.suspectsText(String(value))) return true;
     }
     if ((data && this.suspectsTree(data)) || (app && this.suspectsTree(app))) return true;
     if (!misfits) return false;
@@ -58,15 +58,15 @@ export class EventSieve {
       }
       if (node.first) {
         if (this.suspectsTree(node)) return true;
-      } else if (node.kind === 'string') {
-        const { slab, start, end } = node;
-        if (!slab) {
-          if (this.text.suspectsText(node.toText())) return true;
-        } else if (end - start >= SHORTEST_SUSPECT_BYTES && this.text.suspectsBytes(slab, start + 1, end - 1))
-          return true;
-      }
+      } else if (node.kind === 'string' && this.suspectsString(node)) return true;
     }
     return false;
+  }
+
+  private suspectsString(node: JsonNode): boolean {
+    const { slab, start, end } = node;
+    if (!slab) return this.text.suspectsText(node.toText());
+    return end - start >= SHORTEST_SUSPECT_BYTES && this.text.suspectsBytes(slab, start, end);
   }
 
   private namesSecret(node: JsonNode): boolean {

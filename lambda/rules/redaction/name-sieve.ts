@@ -2,7 +2,7 @@
  * Tells quickly that a text holds no `name=value`, `"name": value` or `user:password@` worth a closer look. Nearly all
  * text is cleared here, four bytes at a step, and JSON strings without being decoded.
  */
-import type { Slab } from '../../json/node.ts';
+import type { Slab } from '../../json/slab.ts';
 
 const LETTERS = 26;
 const ENDS_HERE = -1;

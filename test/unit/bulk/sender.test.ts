@@ -71,7 +71,7 @@ test('a second shipping finds only duplicates', async () => {
 
 test('requests keep to their size and number, and a slow cluster holds back the reader', async () => {
   const lines = numberedLines(20_000);
-  let books;
+  let books = { read: 0, indexed: 0 };
   let furthestAhead = 0;
   const server = await bulkServer({
     onRequest: async () => {

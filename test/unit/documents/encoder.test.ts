@@ -1,6 +1,10 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ByteWriter } from '../../../lambda/documents/byte-writer.ts';
+import { DeclaredFields } from '../../../lambda/documents/declared-fields.ts';
+import { DocumentEncoder } from '../../../lambda/documents/encoder.ts';
+import * as core from '../../../lambda/events/core-fields.ts';
+import { LogEvent } from '../../../lambda/events/event.ts';
 import { MAX_RECORD_BYTES } from '../../../lambda/records/record.ts';
 import { objectInput, SEED, shipOffline } from '../../support/pipeline.ts';
 
@@ -80,25 +84,33 @@ test('a record over the limit is cut and tagged, and says where the whole one is
   expect(documents[1].message.length).toBeGreaterThan(MAX_RECORD_BYTES - 5);
 });
 
-test('strings, numbers and times are written as JSON.stringify writes them', () => {
-  const written = (write) => {
-    const out = new ByteWriter(4);
-    write(out);
-    return out.bytes.toString('utf8', 0, out.length);
-  };
-  const scalar = fc.oneof(
-    fc.string({ unit: 'binary', size: 'medium' }),
-    fc.string({ unit: 'binary-ascii', size: 'medium' }),
-    fc.double({ noNaN: true, noDefaultInfinity: true }),
-    fc.maxSafeInteger(),
-    fc.nat(2 ** 32),
-    fc.boolean(),
-  );
+test('any text, number and time in a defined field reads back as it was set', () => {
+  const encoder = new DocumentEncoder();
+  const text = fc.oneof(fc.string({ unit: 'binary' }), fc.string({ unit: 'binary-ascii' }), fc.string());
+  const time = fc.oneof(fc.integer({ min: 0, max: Date.UTC(9999, 11, 31) }), fc.integer({ min: 0, max: 3000 }));
   fc.assert(
-    fc.property(scalar, fc.integer({ min: 0, max: Date.UTC(9999, 11, 31) }), (value, time) => {
-      expect(written((out) => out.scalar(value))).toBe(JSON.stringify(value));
-      expect(written((out) => out.date(time))).toBe(JSON.stringify(new Date(time)));
-    }),
-    { ...SEED, numRuns: 3000 },
+    fc.property(
+      text,
+      text,
+      fc.array(text, { minLength: 1 }),
+      fc.maxSafeInteger(),
+      time,
+      (message, name, level, offset, at) => {
+        const event = new LogEvent(undefined);
+        event.set(core.MESSAGE, 'replaced');
+        event.set(core.REGION, 'removed');
+        event.remove(core.REGION);
+        event.set(core.PROJECT, name);
+        event.set(core.LOG_OFFSET, offset);
+        event.set(core.MESSAGE, message);
+        event.setAll(core.LOG_LEVEL, level);
+        event.set(core.TIMESTAMP, at);
+        const out = new ByteWriter(4);
+        encoder.encode(out, event, new DeclaredFields(), undefined);
+        const expected = { '@timestamp': new Date(at), message, log: { level, offset }, service: { name } };
+        expect(out.bytes.toString('utf8', 0, out.length)).toBe(`${JSON.stringify(expected)}\n`);
+      },
+    ),
+    { ...SEED, numRuns: 1000 },
   );
 });

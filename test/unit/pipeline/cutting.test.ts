@@ -42,7 +42,7 @@ test.each([
 
   const pieced = [];
   let goes = 0;
-  for (let from, done = false; !done; goes++) {
+  for (let from = undefined, done = false; !done; goes++) {
     const skips = Buffer.isBuffer(content) ? Math.floor((from?.position ?? 0) / 2 ** 18) : 0;
     const { shipment, items } = await shipOffline(objectInput(content, { from }), { deadline: impatient(3 + skips) });
     expect(shipment.failure).toBeUndefined();

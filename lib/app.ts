@@ -28,6 +28,7 @@ export function defineStacks(scope: Construct, input: ConfigInput): Stacks {
     pipeline: { account, region, stackName: name },
     logGroups: input.logGroups,
     polling: input.polling,
+    health: input.health,
     // A key serves one region, so each source stack has its own.
     encryption: config.encryption.key ? { key: 'create' } : undefined,
   };

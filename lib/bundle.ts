@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { BuildOptions } from 'esbuild';
 import { cachedBuild } from './build-cache.ts';
 
 const HANDLERS = fileURLToPath(new URL('../lambda/handlers', import.meta.url));
@@ -11,6 +12,19 @@ const CACHE = fileURLToPath(new URL('../node_modules/.cache/logferry', import.me
 /** Some dependencies are CommonJS, and call `require` for Node's own modules. */
 const DEFINE_REQUIRE =
   "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);";
+
+export const BUNDLE_OPTIONS: BuildOptions = {
+  bundle: true,
+  // Code behind an `import()` stays in its own file, so a cold start parses only what it uses.
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  mainFields: ['module', 'main'],
+  minifyWhitespace: true,
+  minifySyntax: true,
+  banner: { js: DEFINE_REQUIRE },
+  logLevel: 'error',
+};
 
 const found = new Map<string, string>();
 
@@ -34,22 +48,13 @@ function build(handler: string, directory: string): string[] {
   // Loaded only here, since an installed package has prebuilt bundles and no esbuild.
   const require = createRequire(import.meta.url);
   const { metafile } = (require('esbuild') as typeof import('esbuild')).buildSync({
+    ...BUNDLE_OPTIONS,
     absWorkingDir: HANDLERS,
     entryPoints: { index: handler.endsWith('.ts') ? resolve(handler) : `./${handler}.ts` },
     outdir: resolve(directory),
     outExtension: { '.js': '.mjs' },
-    bundle: true,
-    // Code behind an `import()` stays in its own file, so a cold start parses only what it uses.
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
     target: 'node24',
-    mainFields: ['module', 'main'],
-    minifyWhitespace: true,
-    minifySyntax: true,
-    banner: { js: DEFINE_REQUIRE },
     metafile: true,
-    logLevel: 'error',
   });
   const sources = Object.keys(metafile.inputs).map((input) => resolve(HANDLERS, input));
   return [...sources, fileURLToPath(import.meta.url), require.resolve('esbuild')];

@@ -1,3 +1,4 @@
+export type { AlarmKind } from '../lambda/config/alarms.ts';
 export { ConfigError, loadConfigFile } from '../lambda/config/load.ts';
 export type { ConfigInput } from '../lambda/config/schema.ts';
 export { defineStacks, type Stacks } from './app.ts';

@@ -1,23 +1,29 @@
 import { Aws, Stack } from 'aws-cdk-lib';
-import type { Metric, MetricOptions } from 'aws-cdk-lib/aws-cloudwatch';
+import type { Alarm, Metric, MetricOptions } from 'aws-cdk-lib/aws-cloudwatch';
 import type { Grant, IGrantable } from 'aws-cdk-lib/aws-iam';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
+import { objectivesOf } from '../lambda/canary/objectives.ts';
+import type { AlarmKind } from '../lambda/config/alarms.ts';
 import type { BucketConfig } from '../lambda/config/buckets.ts';
 import { parseConfig } from '../lambda/config/load.ts';
 import type { Config } from '../lambda/config/schema.ts';
 import { hasSourceStack } from '../lambda/config/topology.ts';
 import { Alerts } from './alerts.ts';
 import { BucketFeeds } from './bucket-feeds.ts';
+import { Canary } from './canary.ts';
+import { Collector } from './collector.ts';
 import { Consumer, visibilityTimeoutOf } from './consumer.ts';
 import { Dashboards, installsViews } from './dashboards.ts';
 import { DeployedConfig } from './deployed-config.ts';
 import { Destination } from './destination.ts';
 import { USE_KEY } from './encryption.ts';
 import { allow } from './grants.ts';
+import { ownMetric } from './health/metrics.ts';
+import { PipelineHealth } from './health/pipeline-health.ts';
 import { Housekeeper } from './housekeeper.ts';
 import { Journal } from './journal.ts';
 import { addLogGroupFeed } from './log-group-feed.ts';
@@ -44,6 +50,15 @@ export class LogPipeline extends Construct {
   readonly alerts: IFunction | undefined;
   /** Installs the views. Only if the address of Kibana is known. */
   readonly dashboards: IFunction | undefined;
+  /** Unless the config turns it off. */
+  readonly canary: IFunction | undefined;
+  /** Only if the config has a collector. */
+  readonly collector: IFunction | undefined;
+  readonly collectorUrl: string | undefined;
+  /** Hears when an alarm starts and when it ends. */
+  readonly alarmTopic: ITopic;
+  /** By their names in the runbook. A part that is turned off has none. */
+  readonly alarms: Readonly<Partial<Record<AlarmKind, Alarm>>>;
 
   constructor(scope: Construct, id: string, props: LogPipelineProps = {}) {
     super(scope, id);
@@ -97,6 +112,15 @@ export class LogPipeline extends Construct {
         consumer: consumer.function,
       }).function;
     }
+    const { logGroups } = settings;
+    const objectives = objectivesOf(settings);
+    const canaryProps = { site, config, destination, logGroups, forwarder, path: [topic, consumer, subscriber] };
+    this.canary = objectives && new Canary(this, 'Canary', { ...canaryProps, objectives }).function;
+    const collector =
+      settings.collector &&
+      new Collector(this, 'Collector', { site, collector: settings.collector, queue: journal.queue });
+    this.collector = collector?.function;
+    this.collectorUrl = collector?.url;
 
     this.topic = topic.topic;
     this.queue = journal.queue;
@@ -107,6 +131,11 @@ export class LogPipeline extends Construct {
     this.poller = poller.function;
     this.consumer = consumer.function;
     this.housekeeper = housekeeper.function;
+
+    const watched = { functions: this, settings, logGroups, journal, objectives };
+    const health = new PipelineHealth(this, 'Health', { ...watched, key: topic.key });
+    this.alarmTopic = health.topic;
+    this.alarms = health.alarms;
   }
 
   /** Lets the grantee publish to the topic, and use its key. */
@@ -117,6 +146,31 @@ export class LogPipeline extends Construct {
   /** Lets the grantee read the store, as a further subscriber must to follow pointers to oversized payloads. */
   grantReadStore(grantee: IGrantable): Grant {
     return this.store.grantRead(grantee);
+  }
+
+  /** One of the metrics that docs/operations.md lists, such as `Indexed`. The default statistic is the sum. */
+  metric(name: string, options?: MetricOptions): Metric {
+    return ownMetric(this, name, options);
+  }
+
+  /** Events that were stored. */
+  metricIndexed(options?: MetricOptions): Metric {
+    return this.metric('Indexed', options);
+  }
+
+  /** Records that were set aside in the store. */
+  metricParked(options?: MetricOptions): Metric {
+    return this.metric('Parked', options);
+  }
+
+  /** The seconds that a canary line took to become searchable. */
+  metricTimeUntilSearchable(options?: MetricOptions): Metric {
+    return this.metric('CanarySearchableSeconds', { statistic: 'Maximum', ...options });
+  }
+
+  /** The percentage of an hour's canary lines that can be found. */
+  metricDelivered(options?: MetricOptions): Metric {
+    return this.metric('CanaryDeliveredPercent', { statistic: 'Average', ...options });
   }
 
   /** The age in seconds of the oldest message that waits to be shipped. */

@@ -1,6 +1,7 @@
 import { Duration, Stack } from 'aws-cdk-lib';
 import { AccountPrincipal, type IPrincipal, PolicyStatement, Role } from 'aws-cdk-lib/aws-iam';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
+import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
 import type { BucketConfig } from '../lambda/config/buckets.ts';
 import { parseConfig } from '../lambda/config/load.ts';
@@ -10,6 +11,7 @@ import { addToKeyPolicy, USE_KEY } from './encryption.ts';
 import { FORWARDER_TIMEOUT, type Forwarder } from './forwarder.ts';
 import { FUNCTION_TAG } from './functions.ts';
 import { acknowledge, allow, grantDecryptThrough, grantReadObjects } from './grants.ts';
+import { SourceHealth } from './health/source-health.ts';
 import { Journal } from './journal.ts';
 import { addLogGroupFeed } from './log-group-feed.ts';
 import { addOutputs } from './outputs.ts';
@@ -38,6 +40,8 @@ export class LogSource extends Construct {
   readonly subscriber: IFunction;
   readonly forwarder: IFunction;
   readonly poller: IFunction;
+  /** The pipeline's if this stack is known to be in its region, else one of its own. */
+  readonly alarmTopic: ITopic;
   readonly #pipeline: PipelineAddress;
   readonly #site: Site;
 
@@ -45,7 +49,7 @@ export class LogSource extends Construct {
     super(scope, id);
     const stack = Stack.of(this);
     const input = inputOf(this, props);
-    const { logGroups, buckets, network } = parseConfig(input);
+    const { logGroups, buckets, network, health } = parseConfig(input);
     const storeName = `${SOURCE_STORE_PREFIX}${stack.account}-${stackSuffix(this)}`;
     const site = createSite(this, { key: props.encryption?.key, network, storeName });
     this.#pipeline = pipeline;
@@ -62,12 +66,14 @@ export class LogSource extends Construct {
     }
 
     this.#sharePayloads();
-    if (buckets.length > 0) this.#relayNotifications(buckets, forwarder);
+    const journal = buckets.length > 0 ? this.#relayNotifications(buckets, forwarder) : undefined;
     const readByRole = buckets.filter(({ role, readByPolicy }) => !role && !readByPolicy);
     if (readByRole.length > 0 && stack.account !== account) this.#addReaderRole(readByRole);
     this.subscriber = subscriber.function;
     this.forwarder = forwarder.function;
     this.poller = poller.function;
+    const feed = { logGroups, subscriber: this.subscriber, forwarder: this.forwarder, poller: this.poller };
+    this.alarmTopic = new SourceHealth(this, 'Health', { ...feed, pipeline, health, journal, key: site.key }).topic;
     addOutputs(this, { TopicArn: topicArn });
   }
 
@@ -88,7 +94,7 @@ export class LogSource extends Construct {
   }
 
   /** S3 notifies only within its region, so notifications wait in a queue here and the forwarder passes them on. */
-  #relayNotifications(buckets: readonly BucketConfig[], forwarder: Forwarder): void {
+  #relayNotifications(buckets: readonly BucketConfig[], forwarder: Forwarder): Journal {
     const site = this.#site;
     const visibilityTimeout = Duration.seconds(15 * FORWARDER_TIMEOUT.toSeconds());
     const journal = new Journal(this, 'Journal', { key: site.key, visibilityTimeout });
@@ -98,6 +104,7 @@ export class LogSource extends Construct {
       eventSourceArn: journal.queue.queueArn,
       reportBatchItemFailures: true,
     });
+    return journal;
   }
 
   #addReaderRole(buckets: readonly BucketConfig[]): void {

@@ -41,6 +41,8 @@ export interface SiteProps {
   readonly buckets?: readonly BucketProps[];
   /** @default the functions run outside any VPC */
   readonly network?: Section<'network'> | VpcProps;
+  /** @default alarms that tell nobody yet, and in the pipeline's stack a canary every 5 minutes */
+  readonly health?: Also<Section<'health'>, { backlogAge: Duration }>;
   /** @default keys that AWS owns, and a key of its own for the topic */
   readonly encryption?: Also<Section<'encryption'>, { key: IKey }>;
 }

@@ -5,6 +5,7 @@ import { Effect, Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { type Function as LambdaFunction, RecursiveLoop } from 'aws-cdk-lib/aws-lambda';
 import { CfnAccountPolicy } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
+import { POLLED_GROUPS_KEY } from '../lambda/backfill/poll-groups.ts';
 import { type LogGroupsConfig, OWN_LOG_GROUP_PREFIX } from '../lambda/config/log-groups.ts';
 import { STORE_PREFIX } from '../lambda/config/store-layout.ts';
 import { filterNameOf } from '../lambda/subscriber/selection.ts';
@@ -89,6 +90,7 @@ export class Subscriber extends Construct {
       }),
     );
     allow(this.function, ['s3:GetObject', 's3:PutObject'], [store.arnForObjects(`${STORE_PREFIX.subscriber}*`)]);
+    allow(this.function, ['s3:GetObject'], [store.arnForObjects(POLLED_GROUPS_KEY)]);
     allow(this.function, ['s3:ListBucket'], [store.bucketArn]);
     if (key) allow(this.function, USE_KEY, [key.keyArn]);
   }

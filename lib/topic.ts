@@ -15,8 +15,8 @@ export interface LogTopicProps {
   readonly sources: SourcesConfig;
 }
 
-/** One set of conditions for each way of being admitted, on the caller (`Principal`) or on what is called. */
-export function admissions(sources: SourcesConfig, of: 'Principal' | 'Resource'): Conditions[] {
+/** Conditions for each way of being admitted: on the caller, on what is called, or on whom a service acts for. */
+export function admissions(sources: SourcesConfig, of: 'Principal' | 'Resource' | 'Source'): Conditions[] {
   const accounts = [...new Set(sources.accounts.map(({ id }) => id))];
   return [
     ...(accounts.length > 0 ? [{ StringEquals: { [`aws:${of}Account`]: accounts } }] : []),

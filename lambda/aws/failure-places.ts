@@ -1,9 +1,10 @@
-import { GetQueueAttributesCommand, ReceiveMessageCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
+import { ReceiveMessageCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import type { StackOutput } from '../config/outputs.ts';
 import type { QueueCause } from '../recovery/failure.ts';
 import { type DeadLetterQueue, HOLD_SECONDS, type Places } from '../recovery/places.ts';
 import { functionCaller } from './call-function.ts';
 import { writeObject } from './json-object.ts';
+import { queueDepth } from './queue-depth.ts';
 import { s3Store } from './s3-store.ts';
 import { sqsQueue } from './sqs-queue.ts';
 
@@ -57,17 +58,6 @@ function deadLetterQueue(sqs: SQSClient, cause: QueueCause, url: string): DeadLe
         error: (MessageAttributes?.ERROR_CODE ?? MessageAttributes?.ErrorCode)?.StringValue,
       }));
     },
-    async count() {
-      const { Attributes } = await sqs.send(
-        new GetQueueAttributesCommand({
-          QueueUrl: url,
-          AttributeNames: ['ApproximateNumberOfMessages', 'ApproximateNumberOfMessagesNotVisible'],
-        }),
-      );
-      return {
-        visible: Number(Attributes?.ApproximateNumberOfMessages ?? 0),
-        held: Number(Attributes?.ApproximateNumberOfMessagesNotVisible ?? 0),
-      };
-    },
+    count: () => queueDepth(sqs, url),
   };
 }

@@ -2,9 +2,11 @@ import { z } from 'zod';
 import { alertsSchema } from './alerts.ts';
 import { bucketsSchema } from './buckets.ts';
 import { bulkSchema } from './bulk.ts';
+import { collectorSchema } from './collector.ts';
 import { checkDashboardsUrl, dashboardsSchema } from './dashboards.ts';
 import { consumerSchema, encryptionSchema, networkSchema, sourcesSchema } from './deployment.ts';
 import { destinationSchema } from './destination.ts';
+import { healthSchema } from './health.ts';
 import { checkLifecycles, indicesSchema, projectsSchema } from './indices.ts';
 import { logGroupsSchema } from './log-groups.ts';
 import { accountId, regionName, textLike } from './names.ts';
@@ -22,6 +24,7 @@ export const configSchema = z
     logGroups: logGroupsSchema.prefault({}),
     buckets: bucketsSchema.default([]),
     polling: pollingSchema.prefault({}),
+    collector: collectorSchema.optional().describe('Takes logs over HTTPS. It is off unless this is set.'),
     sources: sourcesSchema.prefault({}).describe('Other accounts and regions that ship into this pipeline.'),
     consumer: consumerSchema.prefault({}),
     network: networkSchema.optional().describe('Runs the functions in a VPC.'),
@@ -31,6 +34,7 @@ export const configSchema = z
     redaction: redactionSchema.prefault({}),
     indices: indicesSchema.prefault({}),
     projects: projectsSchema.prefault({}),
+    health: healthSchema.prefault({}),
     alerts: alertsSchema.prefault({}),
     dashboards: dashboardsSchema.prefault({}),
   })

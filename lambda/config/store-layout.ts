@@ -10,5 +10,8 @@ export const STORE_PREFIX = {
   failedInvocations: 'aws/lambda/async/',
 } as const;
 
+/** The collector keeps request bodies under `<this><project>/`. Like any payload, consumers read them and they expire. */
+export const COLLECTED_PREFIX: string = `${STORE_PREFIX.payloads}http/`;
+
 /** A source stack's store is named `logferry-source-<account>-<8 hex digits of its stack id>`. */
 export const SOURCE_STORE_PREFIX = 'logferry-source-';

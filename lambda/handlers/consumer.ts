@@ -4,17 +4,23 @@ import type { Lookout } from '../alerts/immediate/lookout.ts';
 import { lazyObjects, lazyQueue } from '../aws/consumer-ports.ts';
 import { connectDestination } from '../aws/destination.ts';
 import { loadRules } from '../aws/rules.ts';
+import { sparingCanary } from '../canary/exemption.ts';
 import { deployedConfig } from '../config/deployed.ts';
 import { resourceFromEnvironment } from '../config/environment.ts';
 import type { Config } from '../config/schema.ts';
 import { consume } from '../consumer/consume.ts';
 import type { Services } from '../consumer/invocation.ts';
 import { publishBooks } from '../consumer/metrics.ts';
+import type { DOCTOR_EVENT, Finding } from '../doctor/finding.ts';
 import { clusterStages } from '../pipeline/cluster-stages.ts';
 
 let services: (Services & { readonly lookout: Lookout | undefined }) | undefined;
 
-export async function handler(event: SQSEvent, context: Context): Promise<SQSBatchResponse> {
+export async function handler(
+  event: SQSEvent | typeof DOCTOR_EVENT,
+  context: Context,
+): Promise<SQSBatchResponse | Finding[]> {
+  if (!('Records' in event)) return (await import('../aws/consumer-checkup.ts')).checkDeployedCluster();
   services ??= await connect();
   const deliveries = event.Records.map(({ messageId, receiptHandle, body, attributes }) => ({
     messageId,
@@ -34,7 +40,7 @@ async function connect(): Promise<NonNullable<typeof services>> {
   const log = new Logger({ serviceName: 'consumer' });
   const lookout = await lookoutFor(config, log);
   return {
-    stages: clusterStages(cluster, config, lookout?.watching(rules) ?? rules),
+    stages: clusterStages(cluster, config, sparingCanary(lookout?.watching(rules) ?? rules)),
     queue: lazyQueue(resourceFromEnvironment('LOGFERRY_QUEUE_URL')),
     objects: lazyObjects(config, resourceFromEnvironment('LOGFERRY_STORE_BUCKET')),
     log,

@@ -1,6 +1,7 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import type { CloudWatchLogsEvent, Context, SQSBatchResponse, SQSEvent } from 'aws-lambda';
 import { topicOutlet } from '../aws/topic-outlet.ts';
+import { canaryGroupOf } from '../canary/identity.ts';
 import { deployedConfig } from '../config/deployed.ts';
 import { resourceFromEnvironment } from '../config/environment.ts';
 import { type Forwarder, forwardPayload, relayNotifications } from '../forwarder/forward.ts';
@@ -28,11 +29,12 @@ async function connect(ownArn: string): Promise<Forwarder> {
   const { logGroups } = await deployedConfig();
   const store = resourceFromEnvironment('LOGFERRY_STORE_BUCKET');
   const selection = compileSelection(logGroups);
+  const canaryGroup = canaryGroupOf(resourceFromEnvironment('LOGFERRY_STACK_NAME'));
   return {
     outlet: topicOutlet(resourceFromEnvironment('LOGFERRY_TOPIC_ARN'), store),
     region: resourceFromEnvironment('AWS_REGION'),
     // An account policy knows no globs and no other pipeline, so it also delivers what is not wanted.
-    admits: logGroups.subscribeBy === 'accountPolicy' ? selection.admitsName : () => true,
+    admits: (name) => logGroups.subscribeBy === 'filter' || name === canaryGroup || selection.admitsName(name),
     labelsOf: logGroups.tagFields.length > 0 ? await connectLabels(selection, store, ownArn) : undefined,
   };
 }

@@ -3,12 +3,14 @@ import { Logger } from '@aws-lambda-powertools/logger';
 import type { Context } from 'aws-lambda';
 import { cloudWatchLogs } from '../aws/cloudwatch-logs.ts';
 import { readJsonObject, writeJsonObject } from '../aws/json-object.ts';
+import { publishMetric } from '../aws/metric.ts';
 import { s3Store } from '../aws/s3-store.ts';
 import { requestCatchUp } from '../backfill/catch-up.ts';
 import { deployedConfig } from '../config/deployed.ts';
 import { resourceFromEnvironment } from '../config/environment.ts';
 import { answer, type ResourceEvent, type ResourceResult } from '../setup/custom-resource.ts';
-import { COVERAGE_KEY, type Coverage, parseCoverage, uncoveredGroups } from '../subscriber/coverage.ts';
+import { COVERAGE_KEY, type Coverage, parseCoverage } from '../subscriber/coverage.ts';
+import { findGaps } from '../subscriber/gaps.ts';
 import { filterSelection, needsAnotherRound, removalSweep } from '../subscriber/lifecycle.ts';
 import { paced } from '../subscriber/logs-api.ts';
 import { reconcileNewGroup, type Subscriber } from '../subscriber/reconcile.ts';
@@ -59,7 +61,9 @@ async function record(run: (previous: Coverage | undefined) => Promise<Coverage>
   const store = resourceFromEnvironment('LOGFERRY_STORE_BUCKET');
   const coverage = await run(parseCoverage(await readJsonObject(store, COVERAGE_KEY)));
   await writeJsonObject(store, COVERAGE_KEY, coverage);
-  (await connect()).log.info('swept', { pending: coverage.pending, uncovered: uncoveredGroups(coverage).length });
+  const gaps = await findGaps(coverage, s3Store(store), Date.now());
+  (await connect()).log.info('swept', { pending: coverage.pending, uncovered: gaps.length });
+  publishMetric('UncoveredLogGroups', gaps.filter(({ polledUpTo }) => polledUpTo === undefined).length);
   return coverage;
 }
 

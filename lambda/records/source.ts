@@ -1,3 +1,5 @@
+import { COLLECTED_PREFIX } from '../config/store-layout.ts';
+
 /** Where records came from: one log stream, one object or one file. Nothing in a log line can change it. */
 export interface Source {
   /** Names the source for ids. Equal for the same data by every route, and never dependent on config. */
@@ -25,11 +27,17 @@ const NOT_A_NAME = /^\d|=|^[0-9a-f]{8}-[0-9a-f]{4}-|^AWSLogs$/i;
 export function defaultProject(source: Source): string {
   if (source.logGroup) return source.logGroup.replace(LOG_GROUP_SERVICE_PREFIX, '').replace(/^\/+(?=.)/, '');
   if (source.key !== undefined) {
-    const folder = source.key.slice(0, Math.max(0, source.key.indexOf('/')));
+    const named = source.key.startsWith(COLLECTED_PREFIX) && firstFolder(source.key.slice(COLLECTED_PREFIX.length));
+    if (named) return named;
+    const folder = firstFolder(source.key);
     if (folder && !NOT_A_NAME.test(folder)) return folder;
     return AWS_LOGS_PATH.exec(source.key)?.groups?.service?.toLowerCase() ?? source.bucket ?? 'local';
   }
   return 'local';
+}
+
+function firstFolder(key: string): string {
+  return key.slice(0, Math.max(0, key.indexOf('/')));
 }
 
 /** What an object's key says of the account and Region that its logs are about. */

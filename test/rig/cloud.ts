@@ -8,6 +8,8 @@ import { Iam } from './iam/iam.ts';
 import type { Principal } from './iam/policy.ts';
 import { Lambda } from './lambda/lambda.ts';
 import { close } from './loopback.ts';
+import { cloudTrailApi } from './services/cloudtrail.ts';
+import { CloudWatch } from './services/cloudwatch.ts';
 import { Events } from './services/events.ts';
 import type { Fauxqs } from './services/fauxqs.ts';
 import { Logs } from './services/logs.ts';
@@ -38,6 +40,7 @@ export class Cloud {
   readonly events: Events = new Events(this);
   readonly secrets: Secrets = new Secrets(this);
   readonly logsApi: LogsApi = new LogsApi(this);
+  readonly cloudWatch: CloudWatch = new CloudWatch(this);
   readonly lambda: Lambda = new Lambda(this);
   readonly cloudFormation: CloudFormation = new CloudFormation(this);
   /** By the name that a request is signed for. */
@@ -52,6 +55,8 @@ export class Cloud {
     this.s3 = new S3(this);
     this.apis = new Map([
       ['cloudformation', this.cloudFormation.api()],
+      ['cloudtrail', cloudTrailApi(this)],
+      ['monitoring', this.cloudWatch.api()],
       ['lambda', this.lambda.api()],
       ['logs', this.logsApi.api()],
       ['s3', this.s3.api()],

@@ -40,7 +40,7 @@ test('the topic and its key admit only the listed accounts and the organization'
 });
 
 test('a source publishes to the central topic by name', () => {
-  expect(pipeline.one('AWS::SNS::Topic').Properties.TopicName).toBe('logferry');
+  expect(pipeline.one('AWS::SNS::Topic', 'PipelineTopic').Properties.TopicName).toBe('logferry');
   expect(member.resourcesFor('Forwarder', 'sns:Publish')).toEqual(['arn:aws:sns:eu-west-1:111111111111:logferry']);
 });
 

@@ -117,11 +117,12 @@ describe('security', () => {
     }
   });
 
-  test("an account policy leaves out every one of the stack's own groups", () => {
+  test("an account policy leaves out every one of the functions' groups", () => {
     const logGroups = { include: '*', exclude: ['/noisy', '/test/*'], subscribeBy: 'accountPolicy' } as const;
     const { pipeline } = synthesize({ logGroups });
     const { SelectionCriteria } = pipeline.one('AWS::Logs::AccountPolicy').Properties;
-    const own = pipeline.all('AWS::Logs::LogGroup').map(({ Properties }) => Properties.LogGroupName);
+    const names = pipeline.all('AWS::Logs::LogGroup').map(({ Properties }) => Properties.LogGroupName);
+    const own = names.filter((name) => !name.endsWith('/canary-lines'));
     expect(own).toHaveLength(pipeline.all('AWS::Lambda::Function').length);
     expect(JSON.parse(SelectionCriteria.replace('LogGroupName NOT IN ', '')).sort()).toEqual([...own, '/noisy'].sort());
   });
@@ -158,7 +159,7 @@ describe('security', () => {
       .admissions()
       .flatMap(({ on, Principal }: Json) => (on === key.id ? (Principal.Service ?? []) : []));
     expect([...new Set(services)].sort()).toEqual(
-      ['events', 'logs.eu-west-1', 's3', 'sns'].map((name) => `${name}.amazonaws.com`),
+      ['cloudwatch', 'events', 'logs.eu-west-1', 's3', 'sns'].map((name) => `${name}.amazonaws.com`),
     );
     expect(JSON.stringify(key.Properties.KeyPolicy)).toContain('333333333333');
     for (const name of ['Setup', 'Subscriber', 'Forwarder', 'Consumer']) {

@@ -4,19 +4,27 @@ import { accessModels } from './resources/access.ts';
 import { customResource } from './resources/custom.ts';
 import { eventModels } from './resources/events.ts';
 import { functionModels } from './resources/functions.ts';
+import { healthModels } from './resources/health.ts';
 import { messagingModels } from './resources/messaging.ts';
 import { storageModels } from './resources/storage.ts';
 
-const MODELS: Models = { ...accessModels, ...eventModels, ...functionModels, ...messagingModels, ...storageModels };
+const MODELS: Models = {
+  ...accessModels,
+  ...eventModels,
+  ...functionModels,
+  ...healthModels,
+  ...messagingModels,
+  ...storageModels,
+};
 
 /** Types that move no log line. */
 const INERT = new Set([
   'AWS::CDK::Metadata',
-  'AWS::CloudWatch::Alarm',
   'AWS::CloudWatch::CompositeAlarm',
   'AWS::CloudWatch::Dashboard',
   'AWS::EC2::SecurityGroup',
   'AWS::KMS::Alias',
+  'AWS::Logs::LogStream',
 ]);
 
 const inert: Model = (_properties, { account, name }) => ({

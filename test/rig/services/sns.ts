@@ -78,6 +78,9 @@ export class Sns {
       Publish: (form, call) => ({
         MessageId: this.publish(call.caller, form.TopicArn ?? '', publicationOf(form, call)),
       }),
+      GetTopicAttributes: ({ TopicArn = '' }) => ({
+        Attributes: { entry: { key: 'SubscriptionsConfirmed', value: this.topic(TopicArn).subscriptions.size } },
+      }),
       PublishBatch: (form, call) => {
         const { arn, largest } = this.topic(form.TopicArn ?? '');
         const entries = itemsIn(form, 'PublishBatchRequestEntries.member');

@@ -81,6 +81,11 @@ export const functionModels: Models = {
     return resourcePolicy([arn], { Statement }, placement, placement.name);
   },
 
+  'AWS::Lambda::Url': async ({ TargetFunctionArn }: { TargetFunctionArn: string }, { cloud }) => {
+    const FunctionUrl = await cloud.lambda.serveUrl(cloud.lambda.function(TargetFunctionArn));
+    return { ref: TargetFunctionArn, attributes: { FunctionUrl, FunctionArn: TargetFunctionArn } };
+  },
+
   'AWS::Lambda::EventInvokeConfig': (config: InvokeConfig, { cloud, account, name }) => {
     cloud.lambda.function(config.FunctionName, account).asyncSettings = {
       retries: config.MaximumRetryAttempts,

@@ -12,6 +12,13 @@ interface Bucket {
   };
 }
 
+interface SubscriptionFilter {
+  readonly LogGroupName: string;
+  readonly FilterName: string;
+  readonly FilterPattern: string;
+  readonly DestinationArn: string;
+}
+
 interface AccountPolicy {
   readonly PolicyName: string;
   readonly PolicyDocument: string;
@@ -42,6 +49,18 @@ export const storageModels: Models = {
     const { LogGroupName: ref = name, LogGroupClass: logClass } = group;
     if (previous?.ref !== ref) logs.createGroup(ref, { logClass });
     return { ref, attributes: { Arn: `${logs.arnOf(ref)}:*` }, remove: () => logs.groups.delete(ref) };
+  },
+
+  'AWS::Logs::SubscriptionFilter': (filter: SubscriptionFilter, { cloud, account }) => {
+    const {
+      LogGroupName,
+      FilterName: filterName,
+      FilterPattern: filterPattern,
+      DestinationArn: destinationArn,
+    } = filter;
+    const logs = cloud.logs(account);
+    logs.putFilter(LogGroupName, { filterName, filterPattern, destinationArn });
+    return { ref: filterName, remove: () => logs.groups.get(LogGroupName)?.filters.delete(filterName) };
   },
 
   'AWS::Logs::AccountPolicy': (policy: AccountPolicy, { cloud, account }) => {

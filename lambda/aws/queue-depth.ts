@@ -1,0 +1,15 @@
+import { GetQueueAttributesCommand, type SQSClient } from '@aws-sdk/client-sqs';
+
+/** SQS's estimate. Held messages are those that a reader has, or has handed back for later. */
+export async function queueDepth(sqs: SQSClient, url: string): Promise<{ visible: number; held: number }> {
+  const { Attributes } = await sqs.send(
+    new GetQueueAttributesCommand({
+      QueueUrl: url,
+      AttributeNames: ['ApproximateNumberOfMessages', 'ApproximateNumberOfMessagesNotVisible'],
+    }),
+  );
+  return {
+    visible: Number(Attributes?.ApproximateNumberOfMessages ?? 0),
+    held: Number(Attributes?.ApproximateNumberOfMessagesNotVisible ?? 0),
+  };
+}

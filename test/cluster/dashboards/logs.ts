@@ -39,6 +39,7 @@ const OBJECTS = {
     request(200, { time: later(1), traceId: TRACE }),
     request(200, { time: later(3), traceId: TRACE }),
   ],
+  'reports/app.log': [90_000, 30_000].map((durationMs) => request(200, { path: '/export', durationMs })),
   'ledger/app.log': [JSON.stringify({ time: later(2), level: 'fatal', msg: 'out of disk', traceId: TRACE })],
   'firewall/waf.log': [
     ...times(4, () => wafLine('BLOCK', 'rate-limit', '203.0.113.9')),

@@ -35,6 +35,9 @@ export async function resize(context: IndexContext, view: LocalView): Promise<Pr
   const shards = record.resizingTo ?? facts.shards;
   const copy = resizedName(record.name, shards);
   if (facts.index === copy) {
+    // Each shard of a split starts as all of its parent, with the others' documents marked as deleted.
+    const query = { only_expunge_deletes: true, wait_for_completion: false };
+    await call(cluster, { method: 'POST', path: `/${copy}/_forcemerge`, query });
     await endResize(context, view);
     return 'done';
   }

@@ -10,7 +10,7 @@ function dyingAfterOneChange(cluster, changes) {
     async send(request) {
       if (isDead) throw new ClusterError('killed');
       const isChange = !['GET', 'HEAD'].includes(request.method) && !NO_STEP.test(request.path);
-      const signature = `${request.method} ${request.path} ${JSON.stringify(request.body)}`;
+      const signature = `${request.method} ${request.path} ${JSON.stringify([request.query, request.body])}`;
       // A step may start by repeating an earlier change, so only a new one is fatal.
       isDead = isChange && !changes.includes(signature);
       const isFatal = isDead;

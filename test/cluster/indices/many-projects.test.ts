@@ -5,8 +5,8 @@ import { simulate } from './many-projects.ts';
 // `npm run test:month` runs the full size.
 const isFullSize = process.env.MODE === 'month';
 const SIZE = isFullSize
-  ? { projects: 3000, days: 30, eventsOfBiggest: 2000, shardSize: '2MB', fieldBudget: 2000 }
-  : { projects: 300, days: 5, eventsOfBiggest: 1000, shardSize: '1MB', fieldBudget: 300 };
+  ? { projects: 3000, days: 30, eventsOfBiggest: 2000, shardSize: '750KB', fieldBudget: 2000 }
+  : { projects: 300, days: 5, eventsOfBiggest: 1000, shardSize: '350KB', fieldBudget: 300 };
 
 test(`${SIZE.projects} projects with a skewed volume over ${SIZE.days} days`, { timeout: 3_600_000 }, async () => {
   const result = await simulate(clusterForTest(), SIZE);

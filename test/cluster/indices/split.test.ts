@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { clusterForTest } from '../../rig/fixtures.ts';
+import { until } from '../../rig/until.ts';
 import { housekeepThroughKills } from './killing.ts';
 import { logObject, World } from './world.ts';
 
@@ -29,6 +30,10 @@ test('an index that is far past its forecast is split while in use, with the hou
   expect(indices).toMatchObject([{ name: `${world.prefix}-shared-2026.03.01`, tier: 'hot' }]);
   expect(indices[0].shards).toBeGreaterThanOrEqual(4);
   expect(indices[0].largestShardBytes).toBeLessThan(2 * 60_000);
+  await until('the split to free its disk', async () => {
+    await world.scratch.count();
+    return (await world.call('GET', `/${world.prefix}-*/_stats/docs`))._all.primaries.docs.deleted === 0;
+  });
 });
 
 test('a split that the cluster refuses leaves the index writable', async () => {

@@ -1,17 +1,21 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { call } from '../../../lambda/cluster/cluster.ts';
 import { findArchives, restoreArchive } from '../../../lambda/housekeeper/restore.ts';
 import { DAY_MS } from '../../../lambda/indices/days.ts';
-import { clusterForTest } from '../../rig/fixtures.ts';
+import { clusterForSuite, clusterForTest } from '../../rig/fixtures.ts';
 import { type OpenSearch, startOpenSearch } from '../../rig/opensearch.ts';
 import { scratchCluster } from '../../rig/scratch-cluster.ts';
 import { cliFolder } from '../../support/cli.ts';
 import { housekeepThroughKills } from './killing.ts';
 import { logObject, START, World } from './world.ts';
 
+const REPOSITORY = `archive-${randomUUID()}`;
 const INDICES = {
   tiers: { attribute: 'temp' },
   zoneAttribute: 'zone',
-  repository: 'archive',
+  repository: REPOSITORY,
   firstDayVolume: '170GiB',
   warmAfter: '2d',
   archiveAfter: '10d',
@@ -20,29 +24,33 @@ const INDICES = {
 const INDEX = 'shared_30d_w2d_a10d-2026.03.01';
 const objects = [logObject('shop', 0, 200, { fields: (line) => ({ line }) }), logObject('mail', 0, 100)];
 
+// The suite's own cluster serves as the cold one, if its folder for repositories is on this machine.
+const cold = clusterForSuite();
+const coldNodes = await call(cold.cluster, { method: 'GET', path: '/_nodes/settings,transport' });
+const [coldNode] = Object.values(coldNodes.nodes);
+const sharedFolder = [coldNode.settings.path.repo ?? []].flat().find((folder) => existsSync(folder));
 let main: OpenSearch;
-let cold: OpenSearch;
+
+function register(cluster, settings = {}) {
+  const body = { type: 'fs', settings: { location: REPOSITORY, ...settings } };
+  return call(cluster, { method: 'PUT', path: `/_snapshot/${REPOSITORY}`, body });
+}
 
 beforeAll(async () => {
   const nodes = [
     { 'node.attr.temp': 'hot', 'node.attr.zone': 'a' },
     { 'node.attr.temp': 'warm', 'node.attr.zone': 'b' },
   ];
-  main = await startOpenSearch({ nodes, heap: '512m' });
-  cold = await startOpenSearch({ heap: '512m', settings: { 'path.repo': main.repositoryPath } });
-  for (const [{ url }, readonly] of [
-    [main, false],
-    [cold, true],
-  ]) {
-    const body = { type: 'fs', settings: { location: main.repositoryPath, readonly } };
-    const reply = await scratchCluster(url).cluster.send({ method: 'PUT', path: '/_snapshot/archive', body });
-    expect(reply).toMatchObject({ status: 200 });
-  }
+  main = await startOpenSearch({ nodes, heap: '512m', settings: sharedFolder && { 'path.repo': sharedFolder } });
+  await register(scratchCluster(main.url).cluster);
 });
 
-afterAll(() => Promise.all([main?.stop(), cold?.stop()]));
+afterAll(() => main?.stop());
 
-const snapshotsOf = async (world) => (await world.call('GET', `/_snapshot/archive/${world.prefix}*`)).snapshots;
+async function snapshotsOf(world) {
+  const { snapshots } = await world.call('GET', `/_snapshot/${REPOSITORY}/_all`);
+  return snapshots.filter(({ snapshot }) => snapshot.startsWith(world.prefix));
+}
 
 describe('one index, with the housekeeper killed after every change that it makes', () => {
   let world: World;
@@ -66,7 +74,7 @@ describe('one index, with the housekeeper killed after every change that it make
       expect(await world.ship(objects)).toMatchObject({ indexed: 0, duplicate: 300 });
     });
 
-    expect(changes).toMatch(/_block\/write.*"warm".*_shrink.*remove_index.*_forcemerge/s);
+    expect(changes).toMatch(/_block\/write.*"warm".*_shrink.*remove_index.*_forcemerge.*max_num_segments/s);
     expect(await shardsOf(`${world.prefix}-${INDEX}`)).toEqual([{ node: 'node-1', 'segments.count': '1' }]);
     expect(await world.indices()).toEqual([`resized-${INDEX}-1`, `${INDEX}-late1`]);
     expect((await world.call('GET', `/${world.prefix}_project-shop/_count`)).count).toBe(200);
@@ -126,21 +134,25 @@ test('an index whose snapshot vanishes before it is removed is kept, and archive
   });
   expect(await world.states()).toEqual({ [INDEX]: 'archived' });
   const [lost] = await snapshotsOf(world);
-  await world.call('DELETE', `/_snapshot/archive/${lost.snapshot}`);
+  await world.call('DELETE', `/_snapshot/${REPOSITORY}/${lost.snapshot}`);
 
   expect(await world.housekeep()).toEqual([`archive ${INDEX}`]);
   expect(await snapshotsOf(world)).toMatchObject([{ state: 'SUCCESS' }]);
 });
 
-test('`logferry restore` fills a cold cluster that is read by cross-cluster search, and this one', async () => {
+test.runIf(sharedFolder)('`logferry restore` fills a cold cluster for cross-cluster search, or this one', async () => {
   const indices = { ...INDICES, firstDayVolume: undefined, retention: 'forever' };
   const world = new World(clusterForTest(main.url), { indices });
   await world.ship(objects);
   world.setClock(11, 1);
   await world.housekeep();
-  const { nodes } = (await scratchCluster(cold.url).cluster.send({ method: 'GET', path: '/_nodes/transport' })).body;
+  await register(cold.cluster, { readonly: true });
+  onTestFinished(async () => {
+    await cold.cluster.send({ method: 'DELETE', path: `/${world.prefix}*` });
+    await cold.cluster.send({ method: 'DELETE', path: `/_snapshot/${REPOSITORY}` });
+  });
   await world.call('PUT', '/_cluster/settings', {
-    transient: { 'cluster.remote.cold.seeds': Object.values(nodes)[0].transport_address },
+    transient: { 'cluster.remote.cold.seeds': coldNode.transport_address },
   });
   const found = async () =>
     (await world.call('GET', `/${world.prefix}-*,cold:${world.prefix}-*/_search`)).hits.total.value;

@@ -23,13 +23,22 @@ export function logObject(project, day, count, { name = 'a', fields = (_line) =>
   return objectInput(lines.join('\n'), { key, sourceTime: (START + day + 0.5) * DAY_MS });
 }
 
+/** A shard's size is cached for ten seconds, in which days go by here. */
+function withFreshSizes(cluster) {
+  const settings = (body) => ({ ...body.settings, 'index.store.stats_refresh_interval': '0s' });
+  return {
+    send: ({ body, ...request }) =>
+      cluster.send({ ...request, body: body?.mappings ? { ...body, settings: settings(body) } : body }),
+  };
+}
+
 /** A pipeline and its housekeeper on a real cluster, with a clock that the test sets. */
 export class World {
   time = (START + 0.5) * DAY_MS;
   now = () => this.time;
 
   constructor(scratch, settings = {}) {
-    Object.assign(this, { scratch, cluster: scratch.cluster, prefix: scratch.prefix });
+    Object.assign(this, { scratch, cluster: withFreshSizes(scratch.cluster), prefix: scratch.prefix });
     this.configure(settings);
   }
 

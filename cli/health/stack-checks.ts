@@ -12,7 +12,7 @@ type Check = (stack: DeployedStack, config: Config) => Promise<Result | undefine
 
 /** The checks that need no cluster. One that does not apply gives no finding. */
 export async function checkStack(stack: DeployedStack, config: Config): Promise<Finding[]> {
-  const checks = Object.entries({ stack: state, consumers, 'log groups': logGroups, trail, alarms, secrets });
+  const checks = Object.entries({ stack: state, consumers, 'log groups': logGroups, trail, alarms, views, secrets });
   return (await Promise.all(checks.map(([name, check]) => attempt(name, () => check(stack, config))))).flat();
 }
 
@@ -74,6 +74,13 @@ const alarms: Check = async (stack) => {
   if (count > 0) return { verdict: 'ok', detail: `sent to ${count} subscribed` };
   const fix = `Set health.emails and confirm the mail, or subscribe to ${topic}.`;
   return { verdict: 'warn', detail: 'nobody hears of them', fix };
+};
+
+const views: Check = async ({ outputs: { Views } }) => {
+  if (!Views?.startsWith('NOT INSTALLED')) return undefined;
+  const fix =
+    'It is tried again each hour, and the views-failure alarm tells if it still fails. See docs/dashboards.md.';
+  return { verdict: 'warn', detail: `at deployment: ${Views}`, fix };
 };
 
 /** The cluster's own secrets are tried by signing in. */

@@ -12,7 +12,9 @@ export async function forbiddenActions(cluster: Cluster, config: IndexSettings):
   const settings = { 'index.logferry_doctor': 1 };
   const document = Buffer.from(`${JSON.stringify({ create: { _index: absent, _id: '1' } })}\n{}\n`);
   const probes: Record<string, ClusterRequest> = {
-    'write documents': { method: 'POST', path: '/_bulk', query: { require_alias: true }, body: document },
+    // A bulk request is checked against an index only once it reaches a shard, which this one must not.
+    'write documents': { method: 'POST', path: `/${absent}/_doc`, query: { require_alias: true }, body: {} },
+    'send bulk requests': { method: 'POST', path: '/_bulk', query: { require_alias: true }, body: document },
     'create indices': { method: 'PUT', path: `/${absent}`, body: { settings } },
     'add fields': { method: 'PUT', path: `/${absent}/_mapping`, body: { properties: {} } },
     'add aliases': {

@@ -6,6 +6,7 @@ import { detect, type Parsed, parseAs } from './detect.ts';
 import { ERROR_STACK_TRACE } from './ecs-fields.ts';
 import type { LogEvent } from './event.ts';
 import { createContext, type Format, type ParseContext } from './format.ts';
+import { lambda, parseUsualLambdaLine } from './formats/lambda.ts';
 import { text as plainText } from './formats/text.ts';
 import type { Line } from './line.ts';
 import { putIfPresent, putIfUnset } from './mapping/mapping.ts';
@@ -43,7 +44,7 @@ export class EventBuilder {
     const root = text === first.text ? first.root : undefined;
     // JSON of any format may be mixed in one file, so unless a rule says otherwise its members decide.
     let parsed = format && (profile.forced || !root) ? parseAs(format, text, root, context) : undefined;
-    if (!profile.forced) parsed ??= detect(text, root, context);
+    if (!profile.forced) parsed ??= this.detect(text, root);
     const lacksEnvelope = profile.needsEnvelope && !first.envelope;
     if (parsed && !lacksEnvelope) return parsed;
 
@@ -63,6 +64,12 @@ export class EventBuilder {
     event.put(DATASET, envelope && format === plainText ? envelope.format : format.name);
     if (this.keepOriginal && event.get(MESSAGE) !== original) event.put(ORIGINAL, original);
     return event;
+  }
+
+  private detect(text: string, root: JsonNode | undefined): Parsed | undefined {
+    // Detection would come to the same, but only after several other tests.
+    const event = this.context.fromLambda && !root ? parseUsualLambdaLine(text, this.context) : undefined;
+    return event ? { format: lambda, event } : detect(text, root, this.context);
   }
 }
 

@@ -1,4 +1,4 @@
-/** Times that start with the year. Nearly every line has one, so they are read by character code. */
+/** Times that start with the year. Nearly every line has one, so they are read from their bytes. */
 import { toEpoch } from './time-zone.ts';
 
 const DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
@@ -28,44 +28,44 @@ export function timeOfDay(hour: number, minute: number, second: number): number 
 
 /** Reads `start` to `end` as `2027-01-04T16:20:00`, with any fraction and then `Z`, an offset or nothing. */
 export function parseIsoTime(
-  text: string,
+  bytes: Buffer,
   start: number,
   end: number,
   timeZone: string | undefined,
 ): number | undefined {
   if (end - start < SECONDS_END) return undefined;
-  const separator = text.charCodeAt(start + 4);
-  const middle = text.charCodeAt(start + 10);
-  if ((separator !== MINUS && separator !== SLASH) || text.charCodeAt(start + 7) !== separator) return undefined;
+  const separator = bytes[start + 4];
+  const middle = bytes[start + 10];
+  if ((separator !== MINUS && separator !== SLASH) || bytes[start + 7] !== separator) return undefined;
   if (middle !== 0x54 && middle !== 0x20) return undefined;
-  if (text.charCodeAt(start + 13) !== COLON || text.charCodeAt(start + 16) !== COLON) return undefined;
-  const year = twoDigits(text, start) * 100 + twoDigits(text, start + 2);
+  if (bytes[start + 13] !== COLON || bytes[start + 16] !== COLON) return undefined;
+  const year = twoDigits(bytes, start) * 100 + twoDigits(bytes, start + 2);
   let wall =
-    startOfDay(year, twoDigits(text, start + 5), twoDigits(text, start + 8)) +
-    timeOfDay(twoDigits(text, start + 11), twoDigits(text, start + 14), twoDigits(text, start + 17));
+    startOfDay(year, twoDigits(bytes, start + 5), twoDigits(bytes, start + 8)) +
+    timeOfDay(twoDigits(bytes, start + 11), twoDigits(bytes, start + 14), twoDigits(bytes, start + 17));
   if (Number.isNaN(wall)) return undefined;
 
   let at = start + SECONDS_END;
-  if (at < end && (text.charCodeAt(at) === DOT || text.charCodeAt(at) === COMMA)) {
+  if (at < end && (bytes[at] === DOT || bytes[at] === COMMA)) {
     for (let scale = 100; ++at < end; scale = (scale / 10) | 0) {
-      const digit = text.charCodeAt(at) - 0x30;
+      const digit = (bytes[at] as number) - 0x30;
       if (digit < 0 || digit > 9) break;
       wall += digit * scale;
     }
   }
   if (at === end) return toEpoch(wall, undefined, timeZone);
-  const sign = text.charCodeAt(at);
+  const sign = bytes[at];
   if (sign === 0x5a) return at + 1 === end ? wall : undefined;
-  const hasMinutes = end - at === 5 || (end - at === 6 && text.charCodeAt(at + 3) === COLON);
+  const hasMinutes = end - at === 5 || (end - at === 6 && bytes[at + 3] === COLON);
   if ((sign !== PLUS && sign !== MINUS) || !hasMinutes) return undefined;
-  const offset = timeOfDay(twoDigits(text, at + 1), twoDigits(text, end - 2), 0);
+  const offset = timeOfDay(twoDigits(bytes, at + 1), twoDigits(bytes, end - 2), 0);
   if (Number.isNaN(offset)) return undefined;
   return sign === PLUS ? wall - offset : wall + offset;
 }
 
 /** Far below zero if either character is no digit, so that the range checks refuse it. */
-function twoDigits(text: string, at: number): number {
-  const tens = text.charCodeAt(at) - 0x30;
-  const ones = text.charCodeAt(at + 1) - 0x30;
+function twoDigits(bytes: Buffer, at: number): number {
+  const tens = (bytes[at] as number) - 0x30;
+  const ones = (bytes[at + 1] as number) - 0x30;
   return tens >>> 0 > 9 || ones >>> 0 > 9 ? -10_000 : tens * 10 + ones;
 }

@@ -18,7 +18,7 @@ export function readPayload(text: string, context: ParseContext): LogEvent {
   return root ? parseApplicationJson(root, context) : (readLabelledJson(text, context) ?? readWords(text, context));
 }
 
-export function mayHoldFields(text: string): boolean {
+function mayHoldFields(text: string): boolean {
   return (
     text.charCodeAt(0) === OPEN_BRACE || text.charCodeAt(text.length - 1) === CLOSE_BRACE || LOGFMT_START.test(text)
   );

@@ -1,3 +1,4 @@
+import { encodeText } from '../json/slab.ts';
 import { parseIsoTime, startOfDay, timeOfDay } from './iso-time.ts';
 import { toEpoch } from './time-zone.ts';
 
@@ -49,7 +50,10 @@ type Parts = Readonly<Record<string, string | undefined>>;
  */
 export function parseTime(value: string | number, options: TimeOptions): number | undefined {
   if (typeof value === 'number') return fromEpoch(value);
-  return parseIsoTime(value, 0, value.length, options.timeZone) ?? parseSpelling(value, options);
+  if (value.length > LONGEST_TIME) return undefined;
+  if (value === last.value && options.timeZone === last.timeZone) return last.time;
+  const { bytes, offset, end } = encodeText(value);
+  return parseIsoTime(bytes, offset, end, options.timeZone) ?? parseSpelling(value, options);
 }
 
 function fromEpoch(count: number): number | undefined {
@@ -63,8 +67,6 @@ function fromEpoch(count: number): number | undefined {
 }
 
 function parseSpelling(value: string, options: TimeOptions): number | undefined {
-  if (value.length > LONGEST_TIME) return undefined;
-  if (value === last.value && options.timeZone === last.timeZone) return last.time;
   const text = value.trim();
   const epoch = EPOCH.test(text) ? fromEpoch(Number(text)) : undefined;
   if (epoch !== undefined) return epoch;

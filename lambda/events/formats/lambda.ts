@@ -7,6 +7,7 @@ import { Mapping, putIfUnset } from '../mapping/mapping.ts';
 import { Pattern, parseByPrefix } from '../mapping/pattern.ts';
 import { LEVEL, putOutcome } from '../mapping/values.ts';
 import { readPayload } from '../payload.ts';
+import { parseCommonFunctionLine } from './common-line.ts';
 
 const PLATFORM =
   /^(?:(?:START|END|REPORT) RequestId: |(?:INIT|RESTORE)_(?:START|REPORT|RUNTIME_DONE) |(?:EXTENSION|TELEMETRY|LOGS)\s+Name: |XRAY TraceId: )/;
@@ -73,13 +74,20 @@ export const lambda: Format = {
   line: {
     gate: new RegExp(`^(?:${PLATFORM.source}|${PREFIX_GATES.join('|')})`),
     parse: (text, context) =>
-      PLATFORM.test(text) ? parsePlatformText(text, context) : parseFunctionLine(text, context),
+      parseUsualLambdaLine(text, context) ??
+      markFailure(parseByPrefix(PREFIXES, text, context, readFunctionPayload), text),
   },
   json: { markers: [['record']], parse: parsePlatformJson },
 };
 
-function parseFunctionLine(text: string, context: ParseContext): LogEvent | undefined {
-  const event = parseByPrefix(PREFIXES, text, context, readFunctionPayload);
+/** The platform's lines and the commonest of a function's own. Needs no gate. */
+export function parseUsualLambdaLine(text: string, context: ParseContext): LogEvent | undefined {
+  const event = parseCommonFunctionLine(text, context, readFunctionPayload);
+  if (event) return markFailure(event, text);
+  return PLATFORM.test(text) ? parsePlatformText(text, context) : undefined;
+}
+
+function markFailure(event: LogEvent | undefined, text: string): LogEvent | undefined {
   const message = event?.get(MESSAGE);
   if (!event || typeof message !== 'string') return event;
   const timedOut = message.startsWith('Task timed out after ');

@@ -3,12 +3,11 @@ import { LOG_LEVEL, MESSAGE, TIMESTAMP } from '../core-fields.ts';
 import * as ecs from '../ecs-fields.ts';
 import type { LogEvent } from '../event.ts';
 import type { Format, ParseContext } from '../format.ts';
-import { parseIsoTime } from '../iso-time.ts';
 import { LEVEL_NAMES, normalizeLevel } from '../level.ts';
 import { Mapping, putIfPresent, putIfUnset } from '../mapping/mapping.ts';
 import { Pattern, parseByPrefix } from '../mapping/pattern.ts';
 import { LEVEL } from '../mapping/values.ts';
-import { mayHoldFields, readLabelledJson, readWords } from '../payload.ts';
+import { readLabelledJson, readWords } from '../payload.ts';
 import { parseTime } from '../time.ts';
 import { ZONE_NAME_PATTERN } from '../time-zone.ts';
 
@@ -87,23 +86,7 @@ const EARLY_LEVEL = new RegExp(
 const ESCAPE = '\x1b';
 const COLOUR = new RegExp(String.raw`${ESCAPE}\[[\d;]{0,20}m`, 'g');
 
-const COMMON_START =
-  /^(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[.,]?\d*Z?) {1,2}(INFO|DEBUG|WARN|ERROR) +(?:\[([^\] ]+)\] (\w+\.[\w$.]+) - |(?=[A-Za-z]+ \w))/;
-
-/** The commonest layouts, which no other format has, read as `textLog` would but in half the time. */
-export function parseCommonLine(text: string, context: ParseContext): LogEvent | undefined {
-  const match = COMMON_START.exec(text);
-  const time = match ? parseIsoTime(text, 0, (match[1] as string).length, context.timeZone) : undefined;
-  if (!match || time === undefined || text.includes(ESCAPE)) return undefined;
-  const message = text.slice(match[0].length);
-  if (mayHoldFields(message)) return undefined;
-  const event = readWords(message, context);
-  event.set(TIMESTAMP, time);
-  event.put(LOG_LEVEL, normalizeLevel(match[2] as string) as string);
-  putIfPresent(event, ecs.PROCESS_THREAD_NAME, match[3]);
-  putIfPresent(event, ecs.LOG_LOGGER, match[4]);
-  return event;
-}
+export { parseCommonLine } from './common-line.ts';
 
 export const textLog: Format = { name: 'text-log', freeText: true, line: { gate: /^/, parse } };
 

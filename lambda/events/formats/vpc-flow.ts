@@ -11,6 +11,7 @@ import { columnsOf, plainName, type Targets } from '../mapping/table.ts';
 import { lowerCase, putOutcome } from '../mapping/values.ts';
 
 const PATH = 'aws.vpc_flow';
+const ACCOUNT_ID = defineField('aws.vpc_flow.account_id', 'keyword');
 const LOG_STATUS = defineField('aws.vpc_flow.log_status', 'keyword');
 const HEADER = /^[a-z][-a-z\d_ ]{1,4000}$/i;
 /** Of the known column names, these are also ordinary words. */
@@ -22,8 +23,11 @@ const keywords = (names: string): Targets => Object.fromEntries(names.split(/\s+
 const VPC: Targets = {
   version: 'long',
   // Parquet files may hold it as a number, without its leading zeros.
-  'account-id': Mapping.translating(defineField('aws.vpc_flow.account_id', 'keyword'), (value) =>
-    typeof value === 'number' ? String(value).padStart(12, '0') : String(value),
+  'account-id': new Mapping(
+    ACCOUNT_ID,
+    (event, value) =>
+      putIfPresent(event, ACCOUNT_ID, typeof value === 'number' ? String(value).padStart(12, '0') : String(value)),
+    true,
   ),
   'interface-id': 'keyword',
   srcaddr: SOURCE,
@@ -124,7 +128,7 @@ function layoutOf(names: string): Layout {
 }
 
 function seconds(field: Field): Mapping {
-  return Mapping.translating(field, (value) => convert('date', (convert('long', value) as number) * 1000));
+  return Mapping.ofWhole(field, (event, count) => putIfPresent(event, field, convert('date', count * 1000)));
 }
 
 function parseWith(layout: Layout, text: string, context: ParseContext): LogEvent | undefined {

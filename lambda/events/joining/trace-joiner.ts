@@ -57,8 +57,9 @@ const ANY_STEP = new RegExp(`^(?:${[...new Set(STEPS.map((step) => step.line.sou
 /** False for a line that starts an event whatever came before it. */
 export function mayContinue(line: string): boolean {
   const first = line.charCodeAt(0);
-  // Most lines start with a time or a brace, and no step does.
-  return !(first >= 0x30 && first <= 0x39) && first !== 0x7b && (line === '' || ANY_STEP.test(line));
+  // Most lines start with a time, a brace or a word of Lambda's, and no step does.
+  if ((first >= 0x30 && first <= 0x39) || first === 0x7b) return false;
+  return line === '' || (!LAMBDA_PLATFORM.test(line) && ANY_STEP.test(line));
 }
 
 /** Joins stack traces and indented lines to the line that they belong to. */

@@ -1,14 +1,22 @@
+import { JsonNode } from '../../json/node.ts';
+import { findSpecialByte } from '../../json/scan.ts';
+import { encodeText } from '../../json/slab.ts';
 import { LogEvent } from '../event.ts';
 import type { ParseContext } from '../format.ts';
 import { type Column, columnsOf, keep, plainName, snakeCase, type Targets, typed } from './table.ts';
 
+const SPACE = 0x20;
 const QUOTE = 0x22;
+const MINUS = 0x2d;
+const SLASH = 0x2f;
+const ONE = 0x31;
 const BACKSLASH = 0x5c;
 const OPEN_BRACKET = 0x5b;
+const CLOSE_BRACKET = 0x5d;
 const MAX_COLUMNS = 500;
 
 export interface LayoutOptions {
-  /** A space if absent. Only between spaces are quotes and a bracketed time understood. */
+  /** One ASCII character, a space if absent. Only between spaces are quotes and a bracketed time understood. */
   readonly separator?: string;
   /** The fewest columns that a line may have. All of them if absent. */
   readonly least?: number;
@@ -20,7 +28,7 @@ export interface LayoutOptions {
 export class Layout {
   private readonly path: string;
   private readonly columns: readonly Column[];
-  private readonly separator: string;
+  private readonly separator: number;
   private readonly least: number;
 
   constructor(path: string, targets: Targets, { separator = ' ', least, names }: LayoutOptions = {}) {
@@ -28,57 +36,73 @@ export class Layout {
     this.path = path;
     this.columns =
       names?.map((name) => byName.get(plainName(name)) ?? { name: snakeCase(name), mapping: undefined }) ?? ordered;
-    this.separator = separator;
+    this.separator = separator.charCodeAt(0);
     this.least = least ?? this.columns.length;
   }
 
   parse(text: string, context: ParseContext): LogEvent | undefined {
     const event = new LogEvent(context.record);
-    const { separator } = this;
-    const quoting = separator === ' ';
+    const slab = encodeText(text);
+    const { bytes, view, end: lineEnd } = slab;
+    const { separator, columns } = this;
+    // The next byte that JSON must escape. A column that ends by then goes to the document as it is.
+    let special = -1;
     let count = 0;
-    for (let at = 0; at <= text.length; count++) {
+    for (let at = slab.offset; at <= lineEnd; count++) {
       if (count === MAX_COLUMNS) return undefined;
-      const first = text.charCodeAt(at);
-      let start = at;
-      let end: number;
-      if (quoting && (first === QUOTE || (first === OPEN_BRACKET && text[at + 3] === '/'))) {
-        start++;
-        end = first === QUOTE ? findClosingQuote(text, start) : text.indexOf(']', start);
-        if (end < 0) return undefined;
-        at = end + 2;
-      } else {
-        end = text.indexOf(separator, start);
-        if (end < 0) end = text.length;
-        at = end + 1;
-      }
-      if (!isAbsent(text, start, end)) this.store(event, count, text.slice(start, end), context);
+      const closer = separator === SPACE ? closerOf(bytes, at, lineEnd) : 0;
+      const start = closer === 0 ? at : at + 1;
+      if (special < start) special = findSpecialByte(view, start);
+      const end =
+        closer === 0
+          ? findSeparator(view, separator, start, lineEnd)
+          : findCloser(bytes, closer, closer === QUOTE ? special : start, lineEnd);
+      if (end < 0) return undefined;
+      at = closer === 0 ? end + 1 : end + 2;
+      if (isAbsent(bytes, start, end)) continue;
+      const column = columns[count];
+      const stored =
+        end <= special
+          ? column?.mapping?.storeNode(event, JsonNode.spanning('string', slab, start, end), context)
+          : column?.mapping?.store(event, slab.cut(start, end), context);
+      if (!stored) keep(event, this.path, column?.name ?? `column_${count + 1}`, typed(slab.cut(start, end)));
     }
     return count >= this.least ? event : undefined;
   }
-
-  private store(event: LogEvent, index: number, value: string, context: ParseContext): void {
-    const column = this.columns[index];
-    if (column?.mapping?.store(event, value, context)) return;
-    keep(event, this.path, column?.name ?? `column_${index + 1}`, typed(value));
-  }
 }
 
-function isAbsent(text: string, start: number, end: number): boolean {
+/** The byte that closes a quoted value or a time like `[04/Jan/2027…]`. Zero if neither opens here. */
+function closerOf(bytes: Buffer, at: number, lineEnd: number): number {
+  const first = bytes[at];
+  if (first === QUOTE) return QUOTE;
+  return first === OPEN_BRACKET && at + 3 < lineEnd && bytes[at + 3] === SLASH ? CLOSE_BRACKET : 0;
+}
+
+function isAbsent(bytes: Buffer, start: number, end: number): boolean {
   const length = end - start;
   if (length > 2) return false;
-  return (
-    length === 0 || (length === 1 ? text[start] === '-' : text.startsWith('-1', start) || text.startsWith(' -', start))
-  );
+  if (length < 2) return length === 0 || bytes[start] === MINUS;
+  return bytes[start] === MINUS ? bytes[start + 1] === ONE : bytes[start] === SPACE && bytes[start + 1] === MINUS;
+}
+
+function findSeparator(view: DataView, separator: number, from: number, lineEnd: number): number {
+  const separators = Math.imul(separator, 0x01010101);
+  // Four bytes a step: the lowest top bit that is left marks the first byte that equals the separator.
+  for (let at = from; at < lineEnd; at += 4) {
+    const word = view.getInt32(at, true) ^ separators;
+    const found = (word - 0x01010101) & ~word & 0x80808080;
+    if (found !== 0) return Math.min(lineEnd, at + ((31 - Math.clz32(found & -found)) >> 3));
+  }
+  return lineEnd;
 }
 
 /** AWS leaves some quotes inside a value unescaped, so only one before a space or the end closes it. */
-function findClosingQuote(text: string, from: number): number {
+function findCloser(bytes: Buffer, closer: number, from: number, lineEnd: number): number {
   let escapedOnly = -1;
-  for (let at = text.indexOf('"', from); at >= 0; at = text.indexOf('"', at + 1)) {
-    if (at + 1 < text.length && text.charCodeAt(at + 1) !== 0x20) continue;
+  for (let at = from; at < lineEnd; at++) {
+    if (bytes[at] !== closer || (at + 1 < lineEnd && bytes[at + 1] !== SPACE)) continue;
     let backslashes = 0;
-    while (text.charCodeAt(at - backslashes - 1) === BACKSLASH) backslashes++;
+    while (bytes[at - backslashes - 1] === BACKSLASH) backslashes++;
     if (backslashes % 2 === 0) return at;
     escapedOnly = at;
   }

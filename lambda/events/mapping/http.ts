@@ -1,10 +1,11 @@
 /** Mappings for HTTP requests, so that every format gives the same fields for them. */
-import { JsonNode } from '../../json/node.ts';
 import { MESSAGE } from '../core-fields.ts';
+import { byteClass, literal, skip, standsAt } from '../cursor.ts';
 import * as ecs from '../ecs-fields.ts';
 import type { LogEvent } from '../event.ts';
-import { convert } from '../field.ts';
-import { Mapping, putIfPresent } from './mapping.ts';
+import { Mapping, putIfPresent, putSpan, type Span, spanOf } from './mapping.ts';
+import { Summary, stored } from './summary.ts';
+import { putUrl } from './url.ts';
 import { putOutcome } from './values.ts';
 
 const METHODS = new Map(
@@ -13,47 +14,34 @@ const METHODS = new Map(
     [method.toLowerCase(), method],
   ]),
 );
-const ORIGIN = /^([a-z]{2,8}):\/\/(\[[^\]/]*\]|[^/:?@]*)(?::(\d{1,5}))?(?=[/?]|$)/;
-const REQUEST_START = /^[A-Z][A-Z_-]{2,19} /;
+const METHOD = byteClass(/[A-Z_-]/);
+const BEFORE_VERSION = literal(' HTTP/');
 const NO_REQUEST = /^[- ]*$/;
-const SLASH = 0x2f;
-const QUESTION_MARK = 0x3f;
+const SPACE = 0x20;
+const MINUS = 0x2d;
+const UNDERSCORE = 0x5f;
 const FIRST_FAILING_STATUS = 400;
 
 export const KNOWN_METHOD: Mapping = Mapping.translating(ecs.HTTP_REQUEST_METHOD, (value) =>
   METHODS.get(value as string),
 );
 
-export const STATUS: Mapping = Mapping.translating(ecs.HTTP_RESPONSE_STATUS_CODE, (value) => {
-  const status = convert('long', value) as number | undefined;
-  return status !== undefined && status >= 100 && status < 600 ? status : undefined;
-});
+export const STATUS: Mapping = Mapping.ofWhole(
+  ecs.HTTP_RESPONSE_STATUS_CODE,
+  (event, status) => status >= 100 && status < 600 && putIfPresent(event, ecs.HTTP_RESPONSE_STATUS_CODE, status),
+);
 
 export const VERSION: Mapping = Mapping.translating(ecs.HTTP_VERSION, (value) =>
   typeof value === 'string' && value.startsWith('HTTP/') ? value.slice('HTTP/'.length) : undefined,
 );
 
 /** A path with any query, or a whole URL. */
-export const URL: Mapping = new Mapping(
-  ecs.URL_PATH,
-  (event, value) => typeof value === 'string' && putUrl(event, value),
-  putPathAndQuery,
+export const URL: Mapping = Mapping.ofBytes(ecs.URL_PATH, (event, { slab, start, end }) =>
+  putUrl(event, slab, start, end),
 );
 
 /** `GET /path HTTP/1.1`. What a scanner sends instead is kept as it is. */
-export const REQUEST_LINE: Mapping = new Mapping(ecs.HTTP_REQUEST_METHOD, (event, value) => {
-  const line = String(value);
-  const methodEnd = line.indexOf(' ');
-  // A load balancer that could not read the request still logs its own address between two dashes.
-  if (line.startsWith('- ')) return NO_REQUEST.test(line) || putUrl(event, line.slice(2).replace(/-? - ?$/, ''));
-  if (!REQUEST_START.test(line)) return false;
-  event.put(ecs.HTTP_REQUEST_METHOD, line.slice(0, methodEnd));
-  const versionAt = line.indexOf(' HTTP/', Math.max(methodEnd, line.length - ' HTTP/1.1'.length));
-  if (versionAt >= 0) event.put(ecs.HTTP_VERSION, line.slice(versionAt + ' HTTP/'.length));
-  const target = line.slice(methodEnd + 1, versionAt < 0 ? line.length : versionAt);
-  if (!putUrl(event, target)) event.put(ecs.URL_PATH, target);
-  return true;
-});
+export const REQUEST_LINE: Mapping = Mapping.ofBytes(ecs.HTTP_REQUEST_METHOD, putRequestLine);
 
 /** Sets the outcome from the status, and a message like `GET /path 200` unless there is one. */
 export function describeRequest(event: LogEvent, otherwise?: string): LogEvent {
@@ -62,35 +50,38 @@ export function describeRequest(event: LogEvent, otherwise?: string): LogEvent {
     putOutcome(event, status >= FIRST_FAILING_STATUS);
   }
   if (event.has(MESSAGE)) return event;
-  const method = event.get(ecs.HTTP_REQUEST_METHOD) as string | undefined;
-  const path = event.get(ecs.URL_PATH) as string | undefined;
-  const request = method !== undefined && path !== undefined ? `${method} ${path}` : (method ?? path ?? otherwise);
-  if (request !== undefined) event.put(MESSAGE, status === undefined ? request : `${request} ${status}`);
+  const method = stored(event, ecs.HTTP_REQUEST_METHOD);
+  const path = stored(event, ecs.URL_PATH);
+  const lead = method ?? path ?? otherwise;
+  if (lead === undefined) return event;
+  const summary = new Summary().add(lead);
+  if (method !== undefined) summary.addWord(path);
+  summary.addWord(status).putIn(event);
   return event;
 }
 
-function putPathAndQuery(event: LogEvent, url: JsonNode): boolean {
-  const { slab, start, end } = url;
-  const mark = url.findByte(QUESTION_MARK);
-  if (slab?.bytes[start] !== SLASH || (mark < end && slab.bytes[mark] !== QUESTION_MARK)) return false;
-  event.put(ecs.URL_PATH, mark === end ? url : JsonNode.spanning('string', slab, start, mark));
-  if (mark + 1 < end) event.put(ecs.URL_QUERY, JsonNode.spanning('string', slab, mark + 1, end));
+function putRequestLine(event: LogEvent, line: Span): boolean {
+  const { slab, start, end } = line;
+  const { bytes } = slab;
+  const methodEnd = skip(bytes, METHOD, start, end);
+  const length = methodEnd - start;
+  if (methodEnd >= end || bytes[methodEnd] !== SPACE) return false;
+  if (bytes[start] === MINUS) return length === 1 && putUnreadRequest(event, line.toText());
+  if (length < 3 || length > 20 || bytes[start] === UNDERSCORE) return false;
+  putSpan(event, ecs.HTTP_REQUEST_METHOD, slab, start, methodEnd);
+
+  let targetEnd = Math.max(methodEnd, end - ' HTTP/1.1'.length);
+  const latest = end - BEFORE_VERSION.length;
+  while (targetEnd <= latest && !standsAt(bytes, targetEnd, BEFORE_VERSION)) targetEnd++;
+  if (targetEnd > latest) targetEnd = end;
+  else putSpan(event, ecs.HTTP_VERSION, slab, targetEnd + BEFORE_VERSION.length, end);
+  const targetStart = Math.min(methodEnd + 1, targetEnd);
+  if (!putUrl(event, slab, targetStart, targetEnd)) putSpan(event, ecs.URL_PATH, slab, targetStart, targetEnd);
   return true;
 }
 
-function putUrl(event: LogEvent, url: string): boolean {
-  let pathAt = 0;
-  if (url[0] !== '/') {
-    const origin = ORIGIN.exec(url);
-    if (!origin) return false;
-    event.put(ecs.URL_SCHEME, origin[1] as string);
-    event.put(ecs.URL_DOMAIN, origin[2] as string);
-    putIfPresent(event, ecs.URL_PORT, origin[3] && convert('long', origin[3]));
-    pathAt = origin[0].length;
-  }
-  const mark = url.indexOf('?', pathAt);
-  const pathEnd = mark < 0 ? url.length : mark;
-  if (pathEnd > pathAt) event.put(ecs.URL_PATH, url.slice(pathAt, pathEnd));
-  if (pathEnd + 1 < url.length) event.put(ecs.URL_QUERY, url.slice(pathEnd + 1));
-  return true;
+/** A load balancer that could not read the request still logs its own address between two dashes. */
+function putUnreadRequest(event: LogEvent, line: string): boolean {
+  const { slab, start, end } = spanOf(line.slice(2).replace(/-? - ?$/, ''));
+  return NO_REQUEST.test(line) || putUrl(event, slab, start, end);
 }

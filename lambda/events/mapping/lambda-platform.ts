@@ -1,12 +1,15 @@
 /** What Lambda itself reports. The text and JSON forms give the same fields. */
 import { keyOf } from '../../json/key.ts';
-import { JsonNode } from '../../json/node.ts';
+import type { JsonNode } from '../../json/node.ts';
 import { LOG_LEVEL, MESSAGE, TIMESTAMP } from '../core-fields.ts';
+import { Cursor } from '../cursor.ts';
 import * as ecs from '../ecs-fields.ts';
 import type { LogEvent } from '../event.ts';
 import { defineField } from '../field.ts';
 import type { ParseContext } from '../format.ts';
+import { takeLabels, takeTitle } from './lambda-labels.ts';
 import { adoptMembers, Members } from './members.ts';
+import { Summary, stored } from './summary.ts';
 import { snakeCase, typed } from './table.ts';
 import { NANOSECONDS, putOutcome, TRACE } from './values.ts';
 
@@ -42,25 +45,23 @@ const RECORD = new Members(PATH, {
 });
 const TIME = new Members(PATH, { time: TIMESTAMP });
 
-/** Tabs are sometimes saved as spaces, or as a backslash and a letter. */
-const LABEL = /(?:\s|\\[tn])*(?:([A-Z][A-Za-z ]{0,40}): (\[[^\]]{0,200}\]|[^\s\\]+)(?: ms| MB)?|$)/y;
-const FIRST_WORD = /^[A-Z_]+/;
-const MAX_LABELS = 32;
+/** A no-break space, for one, as in text that was copied from the console. */
+const WIDE_SPACE = /[^\S\t-\r ]/g;
 
 export function parsePlatformText(text: string, context: ParseContext): LogEvent {
-  const word = FIRST_WORD.exec(text)?.[0] ?? '';
-  const labels = new JsonNode('object');
-  LABEL.lastIndex = word === 'XRAY' ? 0 : word.length;
-  let match = LABEL.exec(text);
-  for (let count = 0; match?.[1] && count < MAX_LABELS; count++, match = LABEL.exec(text)) {
-    const name = match[1];
-    const value = match[2] as string;
-    labels.append(JsonNode.of(name.endsWith('Id') ? value : typed(value), keyOf(name)));
-  }
+  let line = new Cursor(text);
+  if (line.slab.end - line.at > text.length) line = new Cursor(text.replace(WIDE_SPACE, ' '));
+  const title = takeTitle(line);
+  const labels = takeLabels(line);
   const event = RECORD.parse(labels, context);
-  for (let unknown = labels.first; unknown; unknown = unknown.next) unknown.key = keyOf(snakeCase(unknown.key.name));
-  finish(event, word.toLowerCase());
-  if (!match || match[1]) event.put(MESSAGE, text);
+  for (let unknown = labels.first; unknown; unknown = unknown.next) {
+    const { name } = unknown.key;
+    if (!name.endsWith('Id')) unknown.assign(typed(unknown.toText()));
+    unknown.key = keyOf(snakeCase(name));
+  }
+  if (!labels.first) event.data = undefined;
+  finish(event, title.action, title.word);
+  if (line.at < line.slab.end) event.put(MESSAGE, text);
   return event;
 }
 
@@ -74,23 +75,25 @@ export function parsePlatformJson(root: JsonNode, context: ParseContext): LogEve
     RECORD.move(event, record, context);
     adoptMembers(event, record);
   } else if (record && record.kind !== 'string') root.append(record);
-  finish(event, snakeCase(type.slice('platform.'.length)));
+  const action = snakeCase(type.slice('platform.'.length));
+  finish(event, action, action.toUpperCase());
   if (record?.kind === 'string') event.put(MESSAGE, record.value as string);
   return event;
 }
 
-function finish(event: LogEvent, action: string): void {
+function finish(event: LogEvent, action: string, title: string): void {
   event.put(ecs.EVENT_ACTION, action);
   const duration = event.get(DURATION) as number | undefined;
   if (action === 'report') {
-    event.put(ecs.FAAS_COLDSTART, (event.get(INIT_DURATION) ?? event.get(RESTORE_DURATION)) !== undefined);
+    event.put(ecs.FAAS_COLDSTART, event.has(INIT_DURATION) || event.has(RESTORE_DURATION));
     if (duration !== undefined) event.set(ecs.EVENT_DURATION, Math.round(duration * NANOSECONDS.ms));
   }
   const status = event.get(STATUS);
   const failed = action === 'fault' || (status !== undefined && status !== 'success');
   if (failed || status !== undefined) putOutcome(event, failed);
   event.put(LOG_LEVEL, failed ? 'error' : 'info');
-  const shown = duration ?? event.get(INIT_DURATION) ?? event.get(RESTORE_DURATION);
-  const summary = shown === undefined ? action.toUpperCase() : `${action.toUpperCase()} ${shown} ms`;
-  event.put(MESSAGE, failed && status !== undefined ? `${summary} ${status}` : summary);
+  const shown = stored(event, DURATION) ?? stored(event, INIT_DURATION) ?? stored(event, RESTORE_DURATION);
+  const summary = new Summary().add(title);
+  if (shown !== undefined) summary.addWord(shown).addWord('ms');
+  summary.addWord(failed ? status : undefined).putIn(event);
 }

@@ -24,8 +24,8 @@ export const REQUEST_COLUMNS: Targets = {
   target: DESTINATION_AND_PORT,
   request_processing_time: REQUEST_SECONDS,
   target_processing_time: TARGET_SECONDS,
-  response_processing_time: new Mapping(RESPONSE_SECONDS, (event, value, context) => {
-    const stored = RESPONSE_TIME.store(event, value, context);
+  response_processing_time: Mapping.ofBytes(RESPONSE_SECONDS, (event, value, context) => {
+    const stored = RESPONSE_TIME.storeNode(event, value, context);
     putTotalTime(event);
     return stored;
   }),

@@ -1,15 +1,24 @@
-import type { JsonNode, Scalar } from '../../json/node.ts';
+import { JsonNode, type Scalar } from '../../json/node.ts';
+import { escaped } from '../../json/quote.ts';
+import { type EncodedText, encodeText } from '../../json/slab.ts';
+import { findDecimalEnd, isIpv4, readDigits } from '../byte-values.ts';
 import { DATASET } from '../core-fields.ts';
 import type { LogEvent } from '../event.ts';
 import { convert, type Field } from '../field.ts';
 import type { ParseContext } from '../format.ts';
+import { parseIsoTime } from '../iso-time.ts';
 import { parseTime } from '../time.ts';
 
 /** Returns false if the fields set do not hold all of the value, which is then kept under its own name. */
 export type Reader = (event: LogEvent, value: Scalar, context: ParseContext) => boolean;
 
+/** A string that is still bytes. */
+export type Span = JsonNode & { readonly slab: EncodedText };
+
 /** Does what a reader would with a string that is still bytes, or returns false to leave it to the reader. */
-export type Shortcut = (event: LogEvent, node: JsonNode, context: ParseContext) => boolean;
+export type Shortcut = (event: LogEvent, node: Span, context: ParseContext) => boolean;
+
+const BACKSLASH = 0x5c;
 
 /** Says how one column or member becomes fields. */
 export class Mapping {
@@ -21,13 +30,38 @@ export class Mapping {
 
   constructor(field: Field, reader?: Reader, shortcut?: Shortcut | true) {
     this.field = field;
-    this.shortcut = shortcut ?? (!reader && (field.type === 'keyword' || field.type === 'text'));
+    this.shortcut = shortcut ?? (!reader && shortcutFor(field));
     this.reader = reader ?? (field.type === 'date' ? readTime(field) : undefined);
   }
 
   /** Stores what `translate` makes of a value. */
   static translating(field: Field, translate: (value: Scalar) => Scalar | undefined): Mapping {
     return new Mapping(field, (event, value) => putIfPresent(event, field, translate(value)));
+  }
+
+  /** For a whole number, however it is written. */
+  static ofWhole(field: Field, put: (event: LogEvent, whole: number) => boolean): Mapping {
+    return new Mapping(
+      field,
+      (event, value) => {
+        const whole = convert('long', value) as number | undefined;
+        return whole !== undefined && put(event, whole);
+      },
+      (event, { slab, start, end }) => {
+        const whole = readDigits(slab.bytes, start, end);
+        return whole >= 0 && put(event, whole);
+      },
+    );
+  }
+
+  /** For a reader that works on bytes alone. No escape hides punctuation from it, so it may cut the value at any. */
+  static ofBytes(field: Field, read: Shortcut): Mapping {
+    return new Mapping(
+      field,
+      (event, value, context) => read(event, spanOf(String(value)), context),
+      (event, node, context) =>
+        !(node.slab.hasEscapes && node.findByte(BACKSLASH) < node.end) && read(event, node, context),
+    );
   }
 
   /** For a value that fills no defined field. It names one that is set only after parsing, so it is never skipped. */
@@ -40,7 +74,7 @@ export class Mapping {
     const { shortcut } = this;
     if (shortcut !== false && node.kind === 'string' && node.slab) {
       if (shortcut === true) event.put(this.field, node);
-      if (shortcut === true || shortcut(event, node, context)) return true;
+      if (shortcut === true || shortcut(event, node as Span, context)) return true;
     }
     return this.store(event, node.value as Scalar, context);
   }
@@ -51,14 +85,48 @@ export class Mapping {
   }
 }
 
-export function putIfPresent(event: LogEvent, field: Field, value: Scalar | undefined): boolean {
+export function putIfPresent(event: LogEvent, field: Field, value: Scalar | JsonNode | undefined): boolean {
   if (value === undefined) return false;
   event.put(field, value);
   return true;
 }
 
-export function putIfUnset(event: LogEvent, field: Field, value: Scalar | undefined): void {
+export function putIfUnset(event: LogEvent, field: Field, value: Scalar | JsonNode | undefined): void {
   if (value !== undefined && !event.has(field)) event.put(field, value);
+}
+
+export function putSpan(event: LogEvent, field: Field, slab: EncodedText, start: number, end: number): void {
+  event.put(field, JsonNode.spanning('string', slab, start, end));
+}
+
+export function spanOf(text: string): Span {
+  const inner = escaped(text);
+  const slab = encodeText(inner);
+  slab.hasEscapes = inner.length > text.length;
+  return JsonNode.spanning('string', slab, slab.offset, slab.end) as Span;
+}
+
+function shortcutFor(field: Field): Shortcut | boolean {
+  switch (field.type) {
+    case 'long':
+      return (event, { slab, start, end }) => {
+        const whole = readDigits(slab.bytes, start, end);
+        return whole >= 0 && putIfPresent(event, field, whole);
+      };
+    case 'double':
+      // Printing a fraction is slow, so its digits are copied.
+      return (event, { slab, start, end }) => {
+        const decimalEnd = findDecimalEnd(slab.bytes, start, end);
+        return decimalEnd >= 0 && putIfPresent(event, field, JsonNode.spanning('number', slab, start, decimalEnd));
+      };
+    case 'ip':
+      return (event, node) => isIpv4(node.slab.bytes, node.start, node.end) && putIfPresent(event, field, node);
+    case 'date':
+      return (event, { slab, start, end }, { timeZone }) =>
+        putIfPresent(event, field, convert('date', parseIsoTime(slab.bytes, start, end, timeZone) ?? -1));
+    default:
+      return field.type !== 'boolean';
+  }
 }
 
 function readTime(field: Field): Reader {

@@ -1,9 +1,12 @@
 /** Mappings for addresses and protocols, and the message of a connection. */
+import { JsonNode } from '../../json/node.ts';
+import { isIpv4, readDigits } from '../byte-values.ts';
 import { MESSAGE } from '../core-fields.ts';
 import * as ecs from '../ecs-fields.ts';
-import type { LogEvent } from '../event.ts';
+import type { LogEvent, StoredValue } from '../event.ts';
 import { convert, defineField, type Field, isIpAddress } from '../field.ts';
-import { Mapping, putIfPresent } from './mapping.ts';
+import { Mapping, putIfPresent, putSpan, type Span } from './mapping.ts';
+import { Summary, stored } from './summary.ts';
 
 interface Side {
   readonly ip: Field;
@@ -14,6 +17,7 @@ interface Side {
 const FORWARDED_FOR = defineField('http.request.forwarded_for', 'keyword');
 const CLIENT: Side = { ip: ecs.SOURCE_IP, address: ecs.SOURCE_ADDRESS, port: ecs.SOURCE_PORT };
 const SERVER: Side = { ip: ecs.DESTINATION_IP, address: ecs.DESTINATION_ADDRESS, port: ecs.DESTINATION_PORT };
+const COLON = 0x3a;
 const TLS_VERSION = /^(tls|ssl)[v ]?(\d)(?:\.?(\d))?$/i;
 // biome-ignore format: a table
 const TRANSPORTS: Readonly<Record<number, string>> = {
@@ -33,10 +37,8 @@ export const FORWARDED: Mapping = new Mapping(FORWARDED_FOR, (event, value) => {
   return true;
 });
 
-export const PROTOCOL_NUMBER: Mapping = new Mapping(ecs.NETWORK_IANA_NUMBER, (event, value) => {
-  const number = convert('long', value) as number | undefined;
-  if (number === undefined) return false;
-  event.put(ecs.NETWORK_IANA_NUMBER, String(value));
+export const PROTOCOL_NUMBER: Mapping = Mapping.ofWhole(ecs.NETWORK_IANA_NUMBER, (event, number) => {
+  event.put(ecs.NETWORK_IANA_NUMBER, String(number));
   putIfPresent(event, ecs.NETWORK_TRANSPORT, TRANSPORTS[number]);
   return true;
 });
@@ -50,11 +52,14 @@ export const TLS: Mapping = new Mapping(ecs.TLS_VERSION, (event, value) => {
 
 /** Sets a message like `accept tcp 10.0.0.1:49152 -> 10.0.0.2:443`. */
 export function describeConnection(event: LogEvent, lead: string): LogEvent {
-  const from = describeSide(event, CLIENT);
-  const to = describeSide(event, SERVER);
-  const transport = event.get(ecs.NETWORK_TRANSPORT);
-  const start = transport === undefined ? lead : `${lead} ${transport}`;
-  event.put(MESSAGE, from === undefined && to === undefined ? start : `${start} ${from ?? '-'} -> ${to ?? '-'}`);
+  const summary = new Summary().add(lead).addWord(stored(event, ecs.NETWORK_TRANSPORT));
+  const from = hostOf(event, CLIENT);
+  const to = hostOf(event, SERVER);
+  if (from !== undefined || to !== undefined) {
+    addSide(summary, from, stored(event, CLIENT.port));
+    addSide(summary.addWord('->'), to, stored(event, SERVER.port));
+  }
+  summary.putIn(event);
   return event;
 }
 
@@ -65,11 +70,18 @@ export function describeQuery(event: LogEvent): LogEvent {
   return event;
 }
 
-function describeSide(event: LogEvent, side: Side): string | undefined {
-  const host = (event.get(side.ip) ?? event.get(side.address)) as string | undefined;
-  const port = event.get(side.port);
-  if (host === undefined || port === undefined) return host;
-  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
+function hostOf(event: LogEvent, side: Side): StoredValue | undefined {
+  return stored(event, side.ip) ?? stored(event, side.address);
+}
+
+function addSide(summary: Summary, host: StoredValue | undefined, port: StoredValue | undefined): void {
+  if (host === undefined || port === undefined) summary.addWord(host ?? '-');
+  else if (hasColon(host)) summary.addWord('[').add(host).add(']:').add(port);
+  else summary.addWord(host).add(':').add(port);
+}
+
+function hasColon(host: StoredValue): boolean {
+  return host instanceof JsonNode ? host.findByte(COLON) < host.end : String(host).includes(':');
 }
 
 function putTls(event: LogEvent, protocol: string, version: string): boolean {
@@ -83,21 +95,39 @@ function putHost(event: LogEvent, side: Side, host: string): void {
 }
 
 function address(side: Side): Mapping {
-  return new Mapping(side.ip, (event, value) => {
-    if (typeof value === 'string') putHost(event, side, value);
-    return typeof value === 'string';
-  });
+  return new Mapping(
+    side.ip,
+    (event, value) => {
+      if (typeof value === 'string') putHost(event, side, value);
+      return typeof value === 'string';
+    },
+    (event, node) => isIpv4(node.slab.bytes, node.start, node.end) && putIfPresent(event, side.ip, node),
+  );
 }
 
 /** The port follows the last colon: load balancers write IPv6 addresses both with and without brackets. */
 function addressAndPort(side: Side): Mapping {
-  return new Mapping(side.ip, (event, value) => {
-    const text = String(value);
-    let colon = text.length - 1;
-    while (colon >= 0 && text.charCodeAt(colon) !== 0x3a) colon--;
-    if (colon > 0 && putIfPresent(event, side.port, convert('long', text.slice(colon + 1)))) {
-      putHost(event, side, text[0] === '[' ? text.slice(1, colon - 1) : text.slice(0, colon));
-    } else putHost(event, side, text);
-    return true;
-  });
+  return new Mapping(
+    side.ip,
+    (event, value) => {
+      const text = String(value);
+      const colon = text.lastIndexOf(':');
+      if (colon > 0 && putIfPresent(event, side.port, convert('long', text.slice(colon + 1)))) {
+        putHost(event, side, text[0] === '[' ? text.slice(1, colon - 1) : text.slice(0, colon));
+      } else putHost(event, side, text);
+      return true;
+    },
+    (event, node) => putIpv4AndPort(event, side, node),
+  );
+}
+
+function putIpv4AndPort(event: LogEvent, side: Side, { slab, start, end }: Span): boolean {
+  const { bytes } = slab;
+  let colon = end - 1;
+  while (colon > start && bytes[colon] !== COLON) colon--;
+  const port = isIpv4(bytes, start, colon) ? readDigits(bytes, colon + 1, end) : -1;
+  if (port < 0) return false;
+  event.put(side.port, port);
+  putSpan(event, side.ip, slab, start, colon);
+  return true;
 }

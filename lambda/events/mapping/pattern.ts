@@ -3,7 +3,7 @@ import type { ParseContext } from '../format.ts';
 import { readPayload } from '../payload.ts';
 import { type Column, columnsOf, keep, type Targets, typed } from './table.ts';
 
-type ReadRest = (text: string, context: ParseContext) => LogEvent;
+export type ReadRest = (text: string, context: ParseContext) => LogEvent;
 
 /** A regular expression whose captures are a table's columns, in order. */
 export class Pattern {

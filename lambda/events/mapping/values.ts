@@ -1,19 +1,21 @@
 /** Mappings for the values that many formats have: levels, durations, trace ids and lists. */
-import type { JsonNode, Scalar } from '../../json/node.ts';
+import type { Scalar } from '../../json/node.ts';
 import { LOG_LEVEL } from '../core-fields.ts';
+import { literal, standsAt } from '../cursor.ts';
 import { EVENT_DURATION, EVENT_OUTCOME, TRACE_ID } from '../ecs-fields.ts';
 import type { LogEvent } from '../event.ts';
 import { convert, type Field } from '../field.ts';
 import { normalizeLevel } from '../level.ts';
 import { parseTime } from '../time.ts';
-import { Mapping, putIfPresent } from './mapping.ts';
+import { Mapping, putIfPresent, putSpan, type Span } from './mapping.ts';
 
 export const NANOSECONDS = { ns: 1, us: 1e3, µs: 1e3, μs: 1e3, ms: 1e6, s: 1e9, m: 6e10, h: 3.6e12 } as const;
 type Unit = keyof typeof NANOSECONDS;
 
 const DURATION_WITH_UNITS = /^(?:\d{1,15}(?:\.\d{1,15})? ?(?:[nuµμm]?s|m|h)){1,3}$/;
 const DURATION_PART = /([\d.]+) ?([nuµμm]?s|m|h)/g;
-const EQUALS = 0x3d;
+const SEMICOLON = 0x3b;
+const ROOT = literal('Root=');
 const XRAY_ROOT = /Root=([^;]+)/;
 
 export const LEVEL: Mapping = Mapping.translating(LOG_LEVEL, (value) =>
@@ -30,13 +32,15 @@ export const TRACE: Mapping = new Mapping(
     else event.put(TRACE_ID, value.startsWith('Root=') ? value.slice('Root='.length) : value);
     return !isWholeHeader;
   },
-  putBareId,
+  putLoneId,
 );
 
-function putBareId(event: LogEvent, node: JsonNode): boolean {
-  const isBare = node.end > node.start && node.findByte(EQUALS) === node.end;
-  if (isBare) event.put(TRACE_ID, node);
-  return isBare;
+function putLoneId(event: LogEvent, node: Span): boolean {
+  const { slab, start, end } = node;
+  if (end === start || node.findByte(SEMICOLON) < end) return false;
+  if (standsAt(slab.bytes, start, ROOT)) putSpan(event, TRACE_ID, slab, start + ROOT.length, end);
+  else event.put(TRACE_ID, node);
+  return true;
 }
 
 /** Fills `event.duration` from text that names its unit, like `1m3.5s`, or from a number of `unit`. */
@@ -64,14 +68,20 @@ export function textOnly(field: Field): Mapping {
   return new Mapping(field, (event, value) => typeof value === 'string' && putIfPresent(event, field, value), true);
 }
 
-/** For several values in one column. */
+/** For several values in one column. The separator is one ASCII character. */
 export function list(field: Field, separator: string): Mapping {
-  return new Mapping(field, (event, value) => {
-    const text = String(value);
-    if (text.includes(separator)) event.setAll(field, text.split(separator));
-    else event.set(field, text);
-    return true;
-  });
+  const single = new Mapping(field);
+  const separatorByte = separator.charCodeAt(0);
+  return new Mapping(
+    field,
+    (event, value) => {
+      const text = String(value);
+      if (text.includes(separator)) event.setAll(field, text.split(separator));
+      else event.set(field, text);
+      return true;
+    },
+    (event, node, context) => node.findByte(separatorByte) === node.end && single.storeNode(event, node, context),
+  );
 }
 
 export function putOutcome(event: LogEvent, failed: boolean): void {

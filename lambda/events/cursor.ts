@@ -1,0 +1,67 @@
+import { JsonNode } from '../json/node.ts';
+import { type EncodedText, encodeText } from '../json/slab.ts';
+
+/** For each byte, 1 if it belongs. */
+export type ByteClass = Uint8Array;
+
+/** The bytes that a pattern for one character matches. Those of a character outside ASCII count as `é`. */
+export function byteClass(pattern: RegExp): ByteClass {
+  return Uint8Array.from({ length: 256 }, (_, byte) =>
+    Number(pattern.test(byte < 0x80 ? String.fromCharCode(byte) : 'é')),
+  );
+}
+
+/** The offset of the first byte that is not of the class, or else `end`. */
+export function skip(bytes: Buffer, members: ByteClass, start: number, end: number): number {
+  let at = start;
+  while (at < end && members[bytes[at] as number] === 1) at++;
+  return at;
+}
+
+/** Text to look for. A plain array is read faster than a string. */
+export type Literal = readonly number[];
+
+export function literal(text: string): Literal {
+  return [...Buffer.from(text)];
+}
+
+export function standsAt(bytes: Buffer, at: number, text: Literal): boolean {
+  for (let index = 0; index < text.length; index++) if (bytes[at + index] !== text[index]) return false;
+  return true;
+}
+
+/** Reads a line from left to right. Unlike a regular expression's captures, what it finds stays bytes. */
+export class Cursor {
+  readonly slab: EncodedText;
+  at: number;
+
+  constructor(text: string) {
+    this.slab = encodeText(text);
+    this.at = this.slab.offset;
+  }
+
+  /** Passes all bytes of the class, and says how many they were. */
+  skip(members: ByteClass): number {
+    const { slab, at } = this;
+    this.at = skip(slab.bytes, members, at, slab.end);
+    return this.at - at;
+  }
+
+  /** Passes the text if it comes next. */
+  take(text: Literal): boolean {
+    const found = standsAt(this.slab.bytes, this.at, text);
+    if (found) this.at += text.length;
+    return found;
+  }
+
+  takeByte(byte: number): boolean {
+    const found = this.slab.bytes[this.at] === byte;
+    if (found) this.at++;
+    return found;
+  }
+
+  /** What was passed since `start`, which must be valid inside a JSON string. */
+  since(start: number): JsonNode {
+    return JsonNode.spanning('string', this.slab, start, this.at);
+  }
+}

@@ -1,0 +1,148 @@
+/**
+ * The commonest prefixes of text and Lambda lines, which no other format has. They are read as the general patterns
+ * would, but from bytes, so that neither they nor a plain message ever become strings.
+ */
+import type { JsonNode } from '../../json/node.ts';
+import { findSpecialByte } from '../../json/scan.ts';
+import { LOG_LEVEL, MESSAGE, TIMESTAMP } from '../core-fields.ts';
+import { byteClass, Cursor, literal, skip } from '../cursor.ts';
+import * as ecs from '../ecs-fields.ts';
+import { LogEvent } from '../event.ts';
+import { convert } from '../field.ts';
+import type { ParseContext } from '../format.ts';
+import { parseIsoTime } from '../iso-time.ts';
+import type { Level } from '../level.ts';
+import { putIfUnset } from '../mapping/mapping.ts';
+import type { ReadRest } from '../mapping/pattern.ts';
+import { readPayload } from '../payload.ts';
+
+const LEVELS = (['info', 'debug', 'warn', 'error'] as const).map((level) => ({
+  level,
+  name: literal(level.toUpperCase()),
+}));
+const REQUEST_ID_PARTS = [8, 4, 4, 4, 12];
+const DIGITS = byteClass(/\d/);
+const LETTERS = byteClass(/[A-Za-z]/);
+const WORD = byteClass(/\w/);
+const SPACES = byteClass(/ /);
+const THREAD = byteClass(/(?![\]"\\])[!-~]/);
+const LOGGER = byteClass(/[\w$.]/);
+const BEFORE_EQUALS = byteClass(/[^ =]/);
+const AFTER_THREAD = literal('] ');
+const AFTER_LOGGER = literal(' - ');
+const TAB = 0x09;
+const SPACE = 0x20;
+const COMMA = 0x2c;
+const MINUS = 0x2d;
+const DOT = 0x2e;
+const EQUALS = 0x3d;
+const LETTER_T = 0x54;
+const LETTER_Z = 0x5a;
+const OPEN_BRACKET = 0x5b;
+const OPEN_BRACE = 0x7b;
+const CLOSE_BRACE = 0x7d;
+
+/** `2027-01-04 16:20:00,123 INFO`, and then `[thread] some.Logger - ` or a sentence. */
+export function parseCommonLine(text: string, context: ParseContext): LogEvent | undefined {
+  if (!mayStartWithTime(text)) return undefined;
+  const line = new Cursor(text);
+  const time = takeTime(line, context);
+  if (time === undefined || !line.takeByte(SPACE)) return undefined;
+  line.takeByte(SPACE);
+  const level = takeLevel(line);
+  if (!level || line.skip(SPACES) === 0) return undefined;
+
+  let thread: JsonNode | undefined;
+  let logger: JsonNode | undefined;
+  if (line.takeByte(OPEN_BRACKET)) {
+    const start = line.at;
+    thread = line.skip(THREAD) > 0 ? line.since(start) : undefined;
+    logger = thread && line.take(AFTER_THREAD) ? takeLogger(line) : undefined;
+    if (!logger || !line.take(AFTER_LOGGER)) return undefined;
+  } else if (!startsSentence(line)) return undefined;
+
+  const event = readMessage(line, context, readUncoloured);
+  if (!event) return undefined;
+  putIfUnset(event, TIMESTAMP, time);
+  putIfUnset(event, LOG_LEVEL, level);
+  putIfUnset(event, ecs.PROCESS_THREAD_NAME, thread);
+  putIfUnset(event, ecs.LOG_LOGGER, logger);
+  return event;
+}
+
+/** A time in UTC, a request id and a level with a tab after each, as Lambda's Node runtime writes them. */
+export function parseCommonFunctionLine(text: string, context: ParseContext, readRest: ReadRest): LogEvent | undefined {
+  if (!mayStartWithTime(text) || text.charCodeAt('YYYY-MM-DD'.length) !== LETTER_T) return undefined;
+  const line = new Cursor(text);
+  const time = takeTime(line, context);
+  if (time === undefined || line.slab.bytes[line.at - 1] !== LETTER_Z || !line.takeByte(TAB)) return undefined;
+  const request = takeRequestId(line);
+  const level = request && line.takeByte(TAB) ? takeLevel(line) : undefined;
+  if (!level || !line.takeByte(TAB)) return undefined;
+
+  const event = readMessage(line, context, readRest);
+  putIfUnset(event, TIMESTAMP, time);
+  putIfUnset(event, ecs.FAAS_EXECUTION, request);
+  putIfUnset(event, LOG_LEVEL, level);
+  return event;
+}
+
+/** Spares encoding most other lines. */
+function mayStartWithTime(text: string): boolean {
+  return text.length > 'YYYY-MM-DDTHH:MM:SS'.length && text.charCodeAt('YYYY'.length) === MINUS;
+}
+
+function takeTime(line: Cursor, { timeZone }: ParseContext): number | undefined {
+  const start = line.at;
+  line.at += 'YYYY-MM-DDTHH:MM:SS'.length;
+  if ((line.takeByte(DOT) || line.takeByte(COMMA)) && line.skip(DIGITS) === 0) return undefined;
+  line.takeByte(LETTER_Z);
+  return convert('date', parseIsoTime(line.slab.bytes, start, line.at, timeZone) ?? -1) as number | undefined;
+}
+
+function takeLevel(line: Cursor): Level | undefined {
+  for (const { level, name } of LEVELS) if (line.take(name)) return level;
+  return undefined;
+}
+
+/** A name with a dot in it. */
+function takeLogger(line: Cursor): JsonNode | undefined {
+  const start = line.at;
+  return line.skip(WORD) > 0 && line.takeByte(DOT) && line.skip(LOGGER) > 0 ? line.since(start) : undefined;
+}
+
+function takeRequestId(line: Cursor): JsonNode | undefined {
+  const start = line.at;
+  for (const length of REQUEST_ID_PARTS) {
+    if ((line.at > start && !line.takeByte(MINUS)) || line.skip(WORD) !== length) return undefined;
+  }
+  return line.since(start);
+}
+
+/** Two words, the first of which cannot be a logger's name. */
+function startsSentence({ slab: { bytes, end }, at }: Cursor): boolean {
+  const wordEnd = skip(bytes, LETTERS, at, end);
+  return wordEnd > at && bytes[wordEnd] === SPACE && WORD[bytes[wordEnd + 1] as number] === 1;
+}
+
+/** Takes the rest of the line. Only what may hold fields or a trace, or needs escaping, goes to `readRest`. */
+function readMessage<Read>(
+  line: Cursor,
+  context: ParseContext,
+  readRest: (text: string, context: ParseContext) => Read,
+): LogEvent | Read {
+  const { slab, at } = line;
+  const { bytes, end } = slab;
+  const mayHoldFields =
+    bytes[at] === OPEN_BRACE || bytes[end - 1] === CLOSE_BRACE || bytes[skip(bytes, BEFORE_EQUALS, at, end)] === EQUALS;
+  if (at === end || mayHoldFields || findSpecialByte(slab.view, at) < end) return readRest(slab.cut(at, end), context);
+  const event = new LogEvent(context.record);
+  line.at = end;
+  event.put(MESSAGE, line.since(at));
+  return event;
+}
+
+/** Colour codes are left to the general patterns, which remove them first. */
+function readUncoloured(text: string, context: ParseContext): LogEvent | undefined {
+  return text.includes('\x1b') ? undefined : readPayload(text, context);
+}

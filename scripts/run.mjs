@@ -5,20 +5,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { condaCreate, findConda, installTool, runQuietly } from './tools.mjs';
+import { installNode, runQuietly } from './tools.mjs';
 
 const NODE_MAJOR = 24;
 const root = fileURLToPath(new URL('..', import.meta.url));
-
-async function findNode() {
-  if (Number.parseInt(process.versions.node, 10) >= NODE_MAJOR) return process.execPath;
-  const folder = await installTool(`node-${NODE_MAJOR}`, (target) => {
-    const conda = findConda();
-    if (conda) condaCreate(conda, target, [`nodejs=${NODE_MAJOR}`]);
-    else runQuietly('npm', ['install', '--global', '--prefix', target, `node@${NODE_MAJOR}`]);
-  });
-  return join(folder, 'bin', 'node');
-}
 
 function packagesAreCurrent() {
   const packagesIn = (file) => JSON.parse(readFileSync(join(root, file), 'utf8')).packages;
@@ -30,7 +20,8 @@ function packagesAreCurrent() {
 }
 
 try {
-  const node = await findNode();
+  const node =
+    Number.parseInt(process.versions.node, 10) >= NODE_MAJOR ? process.execPath : await installNode(NODE_MAJOR);
   const env = { ...process.env, PATH: dirname(node) + delimiter + process.env.PATH };
   if (!packagesAreCurrent()) {
     console.error('Installing npm packages');

@@ -61,6 +61,16 @@ export function condaCreate(conda, folder, packages) {
   runQuietly(conda, ['create', '-y', '-p', folder, '--override-channels', '-c', 'conda-forge', ...packages], { env });
 }
 
+/** @returns {Promise<string>} the path of that major version's `node` */
+export async function installNode(major) {
+  const folder = await installTool(`node-${major}`, (target) => {
+    const conda = findConda();
+    if (conda) condaCreate(conda, target, [`nodejs=${major}`]);
+    else runQuietly('npm', ['install', '--global', '--prefix', target, `node@${major}`]);
+  });
+  return join(folder, 'bin', 'node');
+}
+
 function toolsFolder() {
   const folder = process.env.LOGFERRY_TOOLS || join(PUBLIC_TEMP, `logferry-tools-${process.getuid()}`);
   readableByAll(() => mkdirSync(folder, { recursive: true }));

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { loadRules } from '../lambda/aws/rules.ts';
 import { withRetries } from '../lambda/cluster/back-off.ts';
 import { type Cluster, call } from '../lambda/cluster/cluster.ts';
+import { detectEngine, UnsupportedDestination } from '../lambda/cluster/engine.ts';
 import type { Placement } from '../lambda/indices/placement.ts';
 import { sumBooks } from '../lambda/pipeline/books.ts';
 import { clusterStages } from '../lambda/pipeline/cluster-stages.ts';
@@ -26,6 +27,7 @@ export function define(command: Command): void {
 async function ship(paths: string[], options: FileOptions & EndpointOptions): Promise<void> {
   const config = configFrom(options);
   const cluster = await clusterFrom(options, config);
+  await refuseUnsupported(withRetries(cluster));
   const stages = clusterStages(cluster, config, await loadRules(config), PATIENCE_MS);
   const identify = registerFiles(withRetries(cluster), config, options);
   const jobs = paths.map((path) => new FileJob(path, options, identify));
@@ -43,6 +45,13 @@ async function ship(paths: string[], options: FileOptions & EndpointOptions): Pr
   stopProgress();
   reportFiles(summarize(shipments), shipments, stages.rules);
   await makeSearchable(withRetries(cluster), indices);
+}
+
+/** Any other fault shows when the files are shipped: asking for the version takes a privilege that shipping does not. */
+async function refuseUnsupported(cluster: Cluster): Promise<void> {
+  await detectEngine(cluster).catch((error: unknown) => {
+    if (error instanceof UnsupportedDestination) throw error;
+  });
 }
 
 function summarize(shipments: readonly Shipment[]): string {

@@ -1,4 +1,5 @@
 import type { S3Client } from '@aws-sdk/client-s3';
+import { entryFor } from '../config/buckets.ts';
 import type { Config } from '../config/schema.ts';
 import { SOURCE_STORE_PREFIX, STORE_PREFIX } from '../config/store-layout.ts';
 import { type S3Reach, s3Client } from './s3-client.ts';
@@ -22,9 +23,7 @@ export function clientForObject(config: Scope, storeBucket: string, object: Obje
 }
 
 function reachOf(config: Scope, storeBucket: string, { bucket, key, region }: ObjectAddress): S3Reach | undefined {
-  const entry = config.buckets.find(
-    ({ name, prefix = '', suffix = '' }) => name === bucket && key.startsWith(prefix) && key.endsWith(suffix),
-  );
+  const entry = entryFor(config.buckets, bucket, key);
   if (entry) return entry;
   if (!key.startsWith(STORE_PREFIX.payloads)) return undefined;
   if (bucket === storeBucket) return {};

@@ -1,5 +1,6 @@
 /** The consumer's ports on AWS. Each SDK client is loaded on first use: CloudWatch payloads need none at all. */
 import { UnreadableError } from '../bytes/unreadable.ts';
+import { isOverheard } from '../config/buckets.ts';
 import type { Config } from '../config/schema.ts';
 import type { Objects, Queue } from '../consumer/ports.ts';
 
@@ -26,6 +27,7 @@ export function lazyObjects(config: Config, storeBucket: string): Objects {
       if (!client) throw new UnreadableError('not_configured', 'no entry under `buckets` covers the object');
       return openObject(client, address);
     },
+    ignores: ({ bucket, key, otherKey = key }) => isOverheard(config.buckets, bucket, [key, otherKey]),
     store: async (key, value) => (await import('./json-object.ts')).writeJsonObject(storeBucket, key, value),
   };
 }

@@ -1,5 +1,8 @@
 import { S3Client, type S3ClientConfig } from '@aws-sdk/client-s3';
 
+/** The SDK's default is to wait for ever, which would keep every other object of a batch waiting too. */
+const TIME_OUTS = { connectionTimeout: 5000, socketTimeout: 60_000 };
+
 const clients = new Map<string, S3Client>();
 
 export interface S3Reach {
@@ -13,7 +16,12 @@ export function s3Client({ region, role }: S3Reach = {}): S3Client {
   const id = `${region} ${role}`;
   const client =
     clients.get(id) ??
-    new S3Client({ region, followRegionRedirects: true, credentials: role ? assumed(role) : undefined });
+    new S3Client({
+      region,
+      followRegionRedirects: true,
+      requestHandler: TIME_OUTS,
+      credentials: role ? assumed(role) : undefined,
+    });
   clients.set(id, client);
   return client;
 }

@@ -30,6 +30,8 @@ const NEWLINE = 0x0a;
 /** The body of one bulk request, with what is needed to judge and resend its items one by one. */
 export class Batch {
   readonly out: ByteWriter;
+  /** Some item is bound for a target that has `findStored`. */
+  hasLateItems = false;
   private readonly ends: number[] = [];
   private readonly positions: number[] = [];
   /** Cleared as each item's fate is reported. */
@@ -49,6 +51,7 @@ export class Batch {
     this.ends.push(this.out.length);
     this.positions.push(position);
     this.consignors.push(consignor);
+    if (consignor.target.findStored) this.hasLateItems = true;
   }
 
   /** Moves what was written since the last item to another batch. */

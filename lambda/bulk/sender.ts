@@ -4,9 +4,8 @@ import type { BulkConfig } from '../config/bulk.ts';
 import type { Batch } from './batch.ts';
 import type { Carrier } from './dispatcher.ts';
 import { Pace } from './pace.ts';
-import { postBulk } from './request.ts';
+import { type BulkResults, postBulk } from './request.ts';
 import { refuse, settleItems, settleStoredElsewhere } from './settle.ts';
-import type { ItemResult } from './verdict.ts';
 
 /** A smaller document that gets a 413 on its own points to a fault on the way, not to its size. */
 const SMALLEST_OVERSIZED_DOCUMENT = 64 * 1024;
@@ -82,7 +81,7 @@ export class BulkSender implements Carrier {
   ): Promise<{ fault?: ClusterError | undefined; answered: boolean }> {
     const { cluster, config } = this.options;
     const body = batch.body(items);
-    let results: ItemResult[];
+    let results: BulkResults;
     try {
       results = await postBulk(cluster, config, { body, count: items.length, signal });
     } catch (error) {
@@ -107,6 +106,7 @@ export class BulkSender implements Carrier {
 
 /** As many of the first items as fit, and at least one, in the order of the batch. */
 function leadingItems(batch: Batch, items: readonly number[], maxBytes: number): number[] {
+  if (batch.out.length <= maxBytes) return batch.unsettled();
   let count = 0;
   for (let bytes = 0; count < items.length; count++) {
     bytes += batch.sizeOf(items[count] as number);

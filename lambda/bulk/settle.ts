@@ -1,6 +1,7 @@
 import { ClusterError } from '../cluster/cluster.ts';
 import type { Target } from '../indices/placement.ts';
 import type { Batch, Refusal } from './batch.ts';
+import { ALL_STORED, type BulkResults } from './request.ts';
 import { type ItemResult, judgeItem } from './verdict.ts';
 
 /** The index that a document was bound for cannot be written to. */
@@ -16,8 +17,12 @@ interface RefusedItem {
 export async function settleItems(
   batch: Batch,
   items: readonly number[],
-  results: readonly ItemResult[],
+  results: BulkResults,
 ): Promise<ClusterError | undefined> {
+  if (results === ALL_STORED) {
+    for (const item of items) batch.settle(item)?.stored();
+    return undefined;
+  }
   const refused: RefusedItem[] = [];
   let fault: ClusterError | undefined;
   let displacement: ClusterError | undefined;
@@ -70,6 +75,7 @@ export async function refuse(batch: Batch, refused: readonly RefusedItem[]): Pro
 
 /** A late event is written to another index than its first delivery was, where `create` could not see that one. */
 export async function settleStoredElsewhere(batch: Batch): Promise<void> {
+  if (!batch.hasLateItems) return;
   const lateTargetOf = (item: number): Target | undefined => {
     const target = batch.consignorOf(item)?.target;
     return target?.findStored && target;

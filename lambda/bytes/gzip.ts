@@ -2,7 +2,6 @@ import { createGunzip, type Gunzip } from 'node:zlib';
 import { type Chunks, skipBytes } from './chunks.ts';
 import { UnreadableError } from './unreadable.ts';
 
-const OUTPUT_CHUNK_BYTES = 256 * 1024;
 const SALVAGE_STEP_BYTES = 4;
 
 class GzipFault extends UnreadableError {
@@ -18,17 +17,17 @@ class GzipFault extends UnreadableError {
 }
 
 /** Inflates every member. Damaged data gives all that is readable before it throws; `reopen` reads the input again. */
-export async function* gunzip(input: Chunks, reopen: () => Chunks): Chunks {
+export async function* gunzip(input: Chunks, reopen: () => Chunks, chunkSize: number): Chunks {
   let given = 0;
   try {
-    for await (const chunk of inflateMembers(input)) {
+    for await (const chunk of inflateMembers(input, chunkSize)) {
       given += chunk.length;
       yield chunk;
     }
   } catch (error) {
     if (!(error instanceof GzipFault) || error.cutOff) throw error;
     // zlib discards the output of the step that fails, so walk up to the fault again in small steps.
-    yield* skipBytes(inflateMembers(slowFrom(reopen(), error.soundBytes)), given);
+    yield* skipBytes(inflateMembers(slowFrom(reopen(), error.soundBytes), chunkSize), given);
     throw error;
   }
 }
@@ -42,8 +41,8 @@ async function* slowFrom(input: Chunks, offset: number): Chunks {
   }
 }
 
-async function* inflateMembers(input: Chunks): Chunks {
-  const stream = createGunzip({ chunkSize: OUTPUT_CHUNK_BYTES });
+async function* inflateMembers(input: Chunks, chunkSize: number): Chunks {
+  const stream = createGunzip({ chunkSize });
   const feeding = feed(stream, input);
   try {
     yield* stream;

@@ -11,11 +11,13 @@ export const MAX_COMPRESSION_RATIO = 800;
 export const RATIO_FREE_BYTES = 16 * 2 ** 20;
 
 const INPUT_PIECE_BYTES = 64 * 1024;
+const SMALL_CHUNK_BYTES = 16 * 1024;
+const LARGE_CHUNK_BYTES = 256 * 1024;
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b, 0x08]);
 const ZSTD_MAGIC = 0xfd2fb528;
 const ZSTD_SKIPPABLE_MAGIC = 0x184d2a5;
 
-type Decoder = (input: Chunks, reopen: () => Chunks) => Chunks;
+type Decoder = (input: Chunks, reopen: () => Chunks, chunkSize: number) => Chunks;
 
 export interface Content extends Peeked {
   /** If not, offsets in the content are offsets in the stored bytes. */
@@ -32,6 +34,8 @@ export async function inflate(stored: StoredBytes): Promise<Content> {
     }
   }
 
+  // Each chunk costs a trip to the thread pool, but a finished stream keeps its buffer until a full collection.
+  const chunkSize = stored.size > INPUT_PIECE_BYTES ? LARGE_CHUNK_BYTES : SMALL_CHUNK_BYTES;
   let open = counted;
   let layer = await peek(open(), HEAD_BYTES);
   for (let layers = 0; ; layers++) {
@@ -42,9 +46,9 @@ export async function inflate(stored: StoredBytes): Promise<Content> {
       throw new UnreadableError('too_large', `it is compressed more than ${MAX_COMPRESSION_LAYERS} times over`);
     }
     const reopen = open;
-    open = () => decode(reopen(), reopen);
+    open = () => decode(reopen(), reopen, chunkSize);
     layer = await peek(
-      withinLimits(decode(layer.chunks, reopen), () => storedBytesRead),
+      withinLimits(decode(layer.chunks, reopen, chunkSize), () => storedBytesRead),
       HEAD_BYTES,
     );
   }

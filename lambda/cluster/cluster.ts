@@ -7,6 +7,8 @@ export interface ClusterRequest {
   readonly body?: object;
   readonly headers?: Readonly<Record<string, string>>;
   readonly timeoutMs?: number;
+  /** Leave a successful reply as text. */
+  readonly asText?: boolean;
   readonly signal?: AbortSignal | undefined;
 }
 

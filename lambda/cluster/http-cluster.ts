@@ -1,4 +1,4 @@
-import { Client, type ClientOptions, errors } from '@opensearch-project/opensearch';
+import { Client, type ClientOptions, errors, Serializer } from '@opensearch-project/opensearch';
 import { type Cluster, ClusterError, type ClusterReply, type ClusterRequest } from './cluster.ts';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -12,6 +12,19 @@ export interface HttpClusterOptions {
   readonly client?: ClientOptions | undefined;
 }
 
+interface RawReply {
+  readonly statusCode: number | null;
+  readonly headers: Readonly<Record<string, string>> | null;
+  readonly body: unknown;
+}
+
+/** Leaves parsing to `readReply`. The client's parser also refuses any reply with a `__proto__` key. */
+class TextSerializer extends Serializer {
+  override deserialize<T>(json: string): T {
+    return json as T;
+  }
+}
+
 /** A cluster behind the OpenSearch client's transport, which speaks to Elasticsearch just as well. */
 export function httpCluster(options: HttpClusterOptions): Cluster {
   const client = new Client({
@@ -19,8 +32,7 @@ export function httpCluster(options: HttpClusterOptions): Cluster {
     nodes: [...options.endpoints],
     // One try for each other endpoint. Retries that wait are the caller's business.
     maxRetries: options.endpoints.length - 1,
-    // In a log, `__proto__` is only a key.
-    disablePrototypePoisoningProtection: true,
+    Serializer: TextSerializer,
   });
 
   return {
@@ -50,16 +62,23 @@ async function exchange<Body>(
   // The client's own time-out ends with the reply's headers, and starts again for each endpoint that it tries.
   const stalled = setTimeout(abort, timeoutMs * (client.connectionPool.size + 1));
   try {
-    const reply = await pending;
-    return { status: reply.statusCode ?? 0, body: reply.body as Body };
+    const reply = await pending.catch((error: Error) => {
+      if (error instanceof errors.ResponseError) return error.meta;
+      throw error;
+    });
+    return readReply(request, reply) as ClusterReply<Body>;
   } catch (error) {
-    if (error instanceof errors.ResponseError) return { status: error.meta.statusCode ?? 0, body: error.body as Body };
     // The parser's own message quotes the reply, which may quote a log line.
-    const reason =
-      error instanceof errors.DeserializationError ? 'the reply is not valid JSON' : (error as Error).message;
+    const reason = error instanceof SyntaxError ? 'the reply is not valid JSON' : (error as Error).message;
     throw new ClusterError(`${method} ${path} got no answer from the cluster: ${reason || (error as Error).name}`);
   } finally {
     clearTimeout(stalled);
     signal?.removeEventListener('abort', abort);
   }
+}
+
+function readReply({ asText }: ClusterRequest, { statusCode, headers, body }: RawReply): ClusterReply<unknown> {
+  const status = statusCode ?? 0;
+  const isJson = typeof body === 'string' && body !== '' && /[/+]json/.test(headers?.['content-type'] ?? '');
+  return { status, body: isJson && !(asText && status === 200) ? JSON.parse(body) : body };
 }

@@ -92,7 +92,9 @@ export class Invocation implements JobServices {
 
   private jobsOf({ body }: Delivery): MessageJob[] | UnreadableError {
     try {
-      return unwrap(body).map((message) => new MessageJob(message, this));
+      return unwrap(body)
+        .filter((message) => message.type !== 'object' || !this.objects.ignores(message))
+        .map((message) => new MessageJob(message, this));
     } catch (error) {
       if (error instanceof UnreadableError) return error;
       throw error;

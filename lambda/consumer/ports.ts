@@ -30,6 +30,8 @@ export interface OpenObject extends StoredBytes {
 export interface Objects {
   /** Throws an `UnreadableError` if the object is gone, replaced, archived or not covered by the config. */
   open(address: ObjectAddress): Promise<OpenObject>;
+  /** Whether a notification is to be passed over, rather than parked, for being outside the config. */
+  ignores(message: ObjectMessage): boolean;
   /** Writes to the pipeline's own bucket. */
   store(key: string, value: object): Promise<void>;
 }

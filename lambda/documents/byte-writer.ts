@@ -15,6 +15,7 @@ const SPARE_BYTES = 32;
 /** Up to here a loop beats the cost of calling into Node. */
 const LONGEST_LOOPED_STRING = 28;
 const MS_PER_DAY = 86_400_000;
+const MOST_DAYS_REMEMBERED = 4000;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const ZERO = 0x30;
@@ -27,8 +28,8 @@ export function fragment(text: string): Fragment {
   return { words, length };
 }
 
-let lastDay = Number.NaN;
-let lastDayText = fragment('');
+/** `toISOString` takes longer than all the rest of a document. */
+const dayTexts = new Map<number, Fragment>();
 
 /** Writes JSON straight into a growing buffer, which spares building strings only to encode them. */
 export class ByteWriter implements Slab {
@@ -134,11 +135,7 @@ export class ByteWriter implements Slab {
   /** Epoch milliseconds as `toISOString` writes them, without quotes. */
   date(time: number): void {
     const day = Math.floor(time / MS_PER_DAY);
-    if (day !== lastDay) {
-      lastDay = day;
-      lastDayText = fragment(new Date(time).toISOString().slice(0, 'YYYY-MM-DDT'.length));
-    }
-    this.fragment(lastDayText);
+    this.fragment(dayTexts.get(day | 0) ?? rememberDay(day | 0));
     this.reserve('00:00:00.000Z'.length);
     const { view, length } = this;
     const ms = (time - day * MS_PER_DAY) | 0;
@@ -168,4 +165,11 @@ export class ByteWriter implements Slab {
 function twoDigits(value: number): number {
   const tens = (value / 10) | 0;
   return (ZERO + tens) | ((ZERO + value - tens * 10) << 8);
+}
+
+function rememberDay(day: number): Fragment {
+  const text = fragment(new Date(day * MS_PER_DAY).toISOString().slice(0, 'YYYY-MM-DDT'.length));
+  if (dayTexts.size >= MOST_DAYS_REMEMBERED) dayTexts.clear();
+  dayTexts.set(day, text);
+  return text;
 }

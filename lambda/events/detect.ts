@@ -3,10 +3,11 @@ import type { JsonNode } from '../json/node.ts';
 import { parseJson } from '../json/parse.ts';
 import type { LogEvent } from './event.ts';
 import type { Format, ParseContext } from './format.ts';
+import { parseCommonLine } from './formats/common-line.ts';
 import { json, parseApplicationJson } from './formats/json.ts';
 import { FORMATS } from './formats/registry.ts';
 import { text as plainText } from './formats/text.ts';
-import { parseCommonLine, textLog } from './formats/text-log.ts';
+import { textLog } from './formats/text-log.ts';
 import { plainName } from './mapping/table.ts';
 
 export interface Parsed {

@@ -60,8 +60,13 @@ export class LogEvent {
   }
 
   has(field: Field): boolean {
+    return this.stored(field) !== undefined;
+  }
+
+  /** The value as it was put, which unlike `get` decodes nothing. */
+  stored(field: Field): StoredValue | undefined {
     const index = this.indexOf(field);
-    return index >= 0 && this.values[index] !== undefined;
+    return index < 0 ? undefined : this.values[index];
   }
 
   get(field: Field): FieldValue | undefined {

@@ -13,7 +13,7 @@ export class EncodedText implements Slab {
   /** The text is JSON, and a string in it holds a backslash. */
   hasEscapes = false;
   /** The text if it is all ASCII, in which case cutting a string from it is ten times as fast as decoding one. */
-  private readonly ascii: string | undefined;
+  readonly ascii: string | undefined;
 
   constructor({ bytes, view }: Slab, offset: number, end: number, ascii?: string) {
     this.bytes = bytes;
@@ -36,8 +36,16 @@ const SPARE_BYTES = 16;
 let slab = newSlab(0);
 let used = 0;
 
+let offered: EncodedText | undefined;
+
+/** Spares `encodeText` the work for a text that has just been decoded from bytes which nothing will overwrite. */
+export function offerEncoding(encoded: EncodedText): void {
+  offered = encoded;
+}
+
 /** Puts the text in a slab, with a zero byte after it so that a scan can stop there without checking for the end. */
 export function encodeText(text: string): EncodedText {
+  if (offered?.ascii === text) return offered;
   if (used + text.length * 3 + SPARE_BYTES > slab.bytes.length) {
     slab = newSlab(Math.max(SLAB_BYTES, Buffer.byteLength(text) + SPARE_BYTES));
     used = 0;

@@ -1,7 +1,9 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { Dispatcher } from '../bulk/dispatcher.ts';
 import { UnreadableError } from '../bytes/unreadable.ts';
 import type { Job } from './job.ts';
+import { keepHeapLean } from './lean-heap.ts';
 import { readObject } from './read-object.ts';
 import { readPayload } from './read-payload.ts';
 import { Shipment } from './shipment.ts';
@@ -37,6 +39,7 @@ export async function runJobs<J extends Job>(
   jobs: readonly J[],
   options: RunOptions,
 ): Promise<Shipment<J>[]> {
+  keepHeapLean();
   const shipments = jobs.map((job) => new Shipment(job));
   options.onStart?.(shipments);
   await ship(stages, shipments, options);
@@ -97,6 +100,8 @@ async function read(reading: Reading, opening?: ReturnType<Job['open']>): Promis
       shipment.books.bytes += input.payload.logEvents.reduce((bytes, { message }) => bytes + message.length, 0);
       await readPayload(reading, input);
       shipment.readToEnd = true;
+      // Nothing in a payload waits, so without this no request would move, and zlib would hold on to every buffer.
+      await nextTurn();
     } else {
       shipment.readToEnd = await readObject(reading, input);
     }

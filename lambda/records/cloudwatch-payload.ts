@@ -1,4 +1,4 @@
-import { constants, gunzipSync } from 'node:zlib';
+import { gunzipSync } from 'node:zlib';
 import { UnreadableError } from '../bytes/unreadable.ts';
 import { type LogRecord, wholeRecord } from './record.ts';
 import type { Source } from './source.ts';
@@ -28,9 +28,7 @@ export interface CloudWatchPayload {
 export function inflatePayload(gzipped: Buffer): CloudWatchPayload {
   let payload: unknown;
   try {
-    // Gzip ends with its inflated size, which lets zlib fill one buffer of the right size.
-    const chunkSize = Math.min(MAX_PAYLOAD_BYTES, gzipped.readUInt32LE(gzipped.length - 4)) + constants.Z_MIN_CHUNK;
-    payload = JSON.parse(gunzipSync(gzipped, { chunkSize, maxOutputLength: MAX_PAYLOAD_BYTES }).toString());
+    payload = JSON.parse(gunzipSync(gzipped, { maxOutputLength: MAX_PAYLOAD_BYTES }).toString());
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') {
       throw new UnreadableError('too_large', `the payload inflates to more than ${MAX_PAYLOAD_BYTES / 2 ** 20} MiB`);

@@ -19,6 +19,7 @@ const OPEN_BRACE = 0x7b;
 const CLOSE_BRACE = 0x7d;
 const CLOSE_BRACKET = 0x5d;
 const QUOTE = 0x22;
+const COMMA = 0x2c;
 const CARRIAGE_RETURN = 0x0d;
 
 const BOM_OR_ZEROS = /\xef\xbb\xbf|\0+/y;
@@ -99,7 +100,7 @@ export class Framer {
     const textEnd = lineEnd > at && window.bytes[lineEnd - 1] === CARRIAGE_RETURN ? lineEnd - 1 : lineEnd;
     if (textEnd - at > this.maxRecordBytes) return this.truncate(at, 'line end');
     if (lineEnd === window.length && !this.ended) return NEEDS_MORE;
-    this.emit(window.decode(at, textEnd), window.position + at, false);
+    this.emit(window.take(at, textEnd), window.position + at, false);
     return lineEnd + 1;
   }
 
@@ -143,7 +144,6 @@ export class Framer {
   private cutElement(at: number): number | undefined {
     const { window } = this;
     const first = window.bytes[at] as number;
-    if (first === 0x2c && window.bytes[at + 1] === OPEN_BRACE) return at + 1;
     if (first === CLOSE_BRACKET)
       return this.setInList(false, window.match(AFTER_LIST[this.layout.list ?? 'array'], at) as number);
 
@@ -157,9 +157,10 @@ export class Framer {
     if (end === UNFINISHED && window.length - at > this.maxRecordBytes) return this.truncate(at, 'value end');
     if (end === UNFINISHED && !this.ended) return NEEDS_MORE;
     if (end < 0) return this.cutBrokenElement(at);
-    const text = window.decode(at, end);
+    const commaFollows = window.bytes[end] === COMMA && end < window.length;
+    const text = commaFollows ? window.take(at, end) : window.decode(at, end);
     this.emit(first === QUOTE ? unquote(text) : text, window.position + at, false);
-    return end;
+    return commaFollows ? end + 1 : end;
   }
 
   /** Gives a broken element as text, up to its line's end or what looks like the next element, and stays in the list. */

@@ -1,6 +1,8 @@
 import { isAscii } from 'node:buffer';
+import { EncodedText, offerEncoding } from '../json/slab.ts';
 
-const SPARE_BYTES = 8;
+const SPARE_BYTES = 16;
+const ASCII_BLOCK_BYTES = 2048;
 
 /** The part of an object that is being cut into records: what was left over, then what has come since. */
 export class Window {
@@ -11,7 +13,8 @@ export class Window {
   position: number;
   /** One character for each byte, so that string searches give byte offsets. Set by `open`. */
   text = '';
-  private ascii = true;
+  private asciiUntil = -1;
+  private isLent = false;
   private readonly found = new Map<string, number>();
 
   constructor(position: number) {
@@ -20,31 +23,43 @@ export class Window {
 
   append(chunk: Buffer): void {
     const needed = this.length + chunk.length + SPARE_BYTES;
-    if (needed > this.bytes.length) {
-      const larger = Buffer.allocUnsafe(Math.ceil(needed * 1.25));
-      this.bytes.copy(larger, 0, 0, this.length);
-      this.bytes = larger;
-      this.view = new DataView(larger.buffer, larger.byteOffset, larger.length);
+    if (this.isLent || needed > this.bytes.length) {
+      const fresh = Buffer.allocUnsafeSlow(this.isLent ? needed : needed + this.length);
+      this.bytes.copy(fresh, 0, 0, this.length);
+      this.hold(fresh);
+      this.isLent = false;
     }
     this.length += chunk.copy(this.bytes, this.length);
   }
 
   open(): void {
     this.text = this.bytes.toString('latin1', 0, this.length);
-    this.ascii = isAscii(this.bytes.subarray(0, this.length));
+    this.asciiUntil = -1;
     this.found.clear();
   }
 
   /** Lets go of the first `length` bytes. */
   consume(length: number): void {
-    this.bytes.copyWithin(0, length, this.length);
+    this.hold(this.bytes.subarray(length));
     this.length -= length;
     this.position += length;
     this.text = '';
   }
 
+  /** The text of a record. The byte after it must have been dealt with, since it is overwritten. */
+  take(start: number, end: number): string {
+    if (this.asciiUntil < start) this.asciiUntil = this.findNonAscii(start);
+    if (this.asciiUntil < end) return this.decode(start, end);
+    const text = this.text.slice(start, end);
+    // Events point into these bytes from now on.
+    this.isLent = true;
+    this.bytes[end] = 0;
+    offerEncoding(new EncodedText(this, start, end, text));
+    return text;
+  }
+
   decode(start: number, end: number): string {
-    return this.ascii ? this.text.slice(start, end) : this.bytes.toString(undefined, start, end);
+    return this.bytes.toString(undefined, start, end);
   }
 
   /** The next offset of `needle`, or the window's length. `from` never goes back, so nothing is searched twice. */
@@ -61,5 +76,20 @@ export class Window {
   match(pattern: RegExp, at: number): number | undefined {
     pattern.lastIndex = at;
     return pattern.test(this.text) ? pattern.lastIndex : undefined;
+  }
+
+  private findNonAscii(from: number): number {
+    const { bytes, length } = this;
+    let at = from;
+    while (at < length && isAscii(bytes.subarray(at, Math.min(length, at + ASCII_BLOCK_BYTES))))
+      at += ASCII_BLOCK_BYTES;
+    while (at < length && (this.view.getInt32(at) & 0x80808080) === 0) at += 4;
+    while (at < length && (bytes[at] as number) < 0x80) at++;
+    return at;
+  }
+
+  private hold(bytes: Buffer): void {
+    this.bytes = bytes;
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 }

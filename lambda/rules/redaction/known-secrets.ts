@@ -17,6 +17,7 @@ const COMPARISONS_PER_CHARACTER = 64;
 const WORD_CHARACTER = /[\p{L}\d]/u;
 /** The token of `Bearer token`, and each value of `a=1; b=2`. */
 const PART = /(?<=^[A-Za-z]{3,9} )\S+$|(?<==)[^\s;,"=]+=*/g;
+const HAS_PARTS = /[ =]./;
 
 /** The secrets found in one event, so that their other copies can be found. */
 export class KnownSecrets {
@@ -33,7 +34,7 @@ export class KnownSecrets {
 
   add(value: string, policy: Policy): void {
     this.addSpellings({ value, policy });
-    if (value.length <= SHORTEST_PART) return;
+    if (value.length <= SHORTEST_PART || !HAS_PARTS.test(value)) return;
     for (const part of value.match(PART) ?? [])
       if (part.length >= SHORTEST_PART) this.addSpellings({ value: part, policy });
   }

@@ -12,6 +12,7 @@ interface Span extends Secret {
   readonly end: number;
 }
 
+const ESCAPE = /[\\%&]/;
 const CONCEALED = /\[(?:REDACTED|hash:[\da-f]{32})\]/g;
 
 /** Rewrites the texts of one event, and learns its secrets on the way. */
@@ -20,7 +21,7 @@ export class TextScrubber {
 
   /** Replaces what the policies find, and the copies of secrets known so far, however they are escaped. */
   scrub(written: string, kind: TextKind, policies: readonly Policy[]): string {
-    if (isPlaceholder(written)) return written;
+    if (this.isClear(written, policies) || isPlaceholder(written)) return written;
     const spans: Span[] = [];
     for (const { text, places } of spellingsOf(written)) {
       const add = (start: number, end: number, { value, policy }: Secret): void => {
@@ -41,6 +42,12 @@ export class TextScrubber {
       }
     }
     return spans.length > 0 ? replaceSpans(written, spans) : written;
+  }
+
+  /** Too short to hold a known secret, with nothing for a finder and no escape that could hide something from one. */
+  private isClear(text: string, policies: readonly Policy[]): boolean {
+    if (text.length >= this.secrets.shortest || ESCAPE.test(text)) return false;
+    return policies.every((policy) => findersFor(text, 'value', policy).length === 0);
   }
 }
 

@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { bytesInMemory } from '../../../lambda/bytes/chunks.ts';
 import { UnreadableError } from '../../../lambda/bytes/unreadable.ts';
+import { isOverheard } from '../../../lambda/config/buckets.ts';
 import { consume } from '../../../lambda/consumer/consume.ts';
 import { backOffSeconds, nextStep } from '../../../lambda/consumer/next-step.ts';
 import { planRounds } from '../../../lambda/consumer/rounds.ts';
@@ -34,6 +35,7 @@ async function consumer(objects = {}, { behaviour = {}, ...options } = {}) {
         const bytes = content.read ? content : bytesInMemory(Buffer.from(content));
         return { ...bytes, etag: 'e1', versionId: undefined, lastModified: SOURCE_TIME };
       },
+      ignores: ({ bucket, key }) => isOverheard([{ name: 'shared', prefix: 'ours/', topic: 'arn' }], bucket, [key]),
       store: async (key, record) => void seen.parked.set(key, record),
     },
   };
@@ -84,6 +86,12 @@ test('a refused document is parked with a body that does not depend on the point
   expect(record).toMatchObject({ logferry: 1, cause: 'refused', source: '/aws/lambda/shop', position: 1 });
   expect(JSON.parse(record.body)).toMatchObject({ type: 'payload', data: packed(payload) });
   expect(JSON.stringify(logged)).not.toContain('secret');
+});
+
+test('what a shared topic tells of other keys is passed over', async () => {
+  const { server, run, parked } = await consumer({ 'ours/a': 'ours', 'theirs/a': 'theirs' });
+  const { failed } = await run(deliver(['ours/a', 'theirs/a'].map((key) => objectBody(key, { bucket: 'shared' }))));
+  expect([failed, parked.size, server.messages()]).toEqual([[], 0, ['ours']]);
 });
 
 test('the other reading of an EventBridge key is tried', async () => {

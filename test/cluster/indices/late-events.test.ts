@@ -108,7 +108,7 @@ test('writes that race the seal and the shrink are each stored once', async () =
 });
 
 test('small projects are each routed to one shard, and are still found there by replays after a shrink', async () => {
-  const indices = { shardSize: '100KB', warmAfter: '2d', peaks: [{ from: '2026-03-03', factor: 3 }] };
+  const indices = { shardSize: '50KB', warmAfter: '2d', peaks: [{ from: '2026-03-03', factor: 3 }] };
   const world = new World(clusterForTest(), { indices });
   const objectsOn = (day) => Array.from({ length: 30 }, (_, project) => logObject(`p${project}`, day, 25));
   world.setClock(1, 0);

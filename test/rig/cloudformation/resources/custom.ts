@@ -55,7 +55,9 @@ async function ask(
     await until(
       `an answer from ${ServiceToken}`,
       () => {
-        if (answer || cloud.lambda.waitMs === 0) return answer;
+        // Going on at once could delete the provider between its answer and its return, and Lambda would run it again.
+        if (answer) return cloud.lambda.function(ServiceToken).running === 0;
+        if (cloud.lambda.waitMs === 0) return false;
         throw new Error(
           `No answer came from its provider:\n${cloud.lambda.function(ServiceToken).output.slice(-20).join('\n')}`,
         );

@@ -1,4 +1,3 @@
-import { SQSClient } from '@aws-sdk/client-sqs';
 import { alarmStates, type MetricQuery, recentValues } from '../../lambda/aws/cloudwatch.ts';
 import { failurePlaces } from '../../lambda/aws/failure-places.ts';
 import { queueDepth } from '../../lambda/aws/queue-depth.ts';
@@ -67,7 +66,7 @@ async function readAlarms(stack: DeployedStack): Promise<StatusParts['alarms']> 
 }
 
 async function readBacklog(url: string): Promise<StatusParts['backlog']> {
-  const { visible, held } = await queueDepth(new SQSClient({ useQueueUrlAsEndpoint: false }), url);
+  const { visible, held } = await queueDepth(url);
   return { waiting: visible, inHand: held };
 }
 

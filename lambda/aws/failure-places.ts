@@ -58,6 +58,6 @@ function deadLetterQueue(sqs: SQSClient, cause: QueueCause, url: string): DeadLe
         error: (MessageAttributes?.ERROR_CODE ?? MessageAttributes?.ErrorCode)?.StringValue,
       }));
     },
-    count: () => queueDepth(sqs, url),
+    count: () => queueDepth(url, sqs),
   };
 }

@@ -1,7 +1,10 @@
-import { GetQueueAttributesCommand, type SQSClient } from '@aws-sdk/client-sqs';
+import { GetQueueAttributesCommand, SQSClient } from '@aws-sdk/client-sqs';
 
 /** SQS's estimate. Held messages are those that a reader has, or has handed back for later. */
-export async function queueDepth(sqs: SQSClient, url: string): Promise<{ visible: number; held: number }> {
+export async function queueDepth(
+  url: string,
+  sqs: SQSClient = new SQSClient({ useQueueUrlAsEndpoint: false }),
+): Promise<{ visible: number; held: number }> {
   const { Attributes } = await sqs.send(
     new GetQueueAttributesCommand({
       QueueUrl: url,

@@ -2,7 +2,7 @@ import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
-import { condaCreate, findConda, installTool } from '../../scripts/tools.mjs';
+import { installNode } from '../../scripts/tools.mjs';
 
 export const ROOT = join(import.meta.dirname, '../..');
 
@@ -31,10 +31,7 @@ export async function findNode20(): Promise<string> {
   const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'node'));
   const isRight = (node: string) =>
     spawnSync(node, ['--version'], { encoding: 'utf8' }).stdout?.match(/^v20\.(19|2\d)\./);
-  return (
-    onPath.find(isRight) ??
-    join(await installTool('node-20', (into) => condaCreate(findConda(), into, ['nodejs=20'])), 'bin/node')
-  );
+  return onPath.find(isRight) ?? installNode(20);
 }
 
 /** A repository with the work tree as it is now, committed or not. */

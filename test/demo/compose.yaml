@@ -1,7 +1,5 @@
 # OpenSearch with Dashboards, for looking at the demo's logs. It has no security, so it listens on loopback only.
-#
-#   docker compose -f test/demo/compose.yaml up --wait
-#   OPENSEARCH_URL=http://127.0.0.1:9200 DASHBOARDS_URL=http://127.0.0.1:5601 npm start -- --keep
+# docs/dashboards.md has the commands.
 name: logferry-demo
 services:
   opensearch:

@@ -15,7 +15,8 @@ const LONGEST_NAME = 16;
 /** Every name that `normalizeLevel` knows, in lower case. The commonest are first, for patterns made of them. */
 export const LEVEL_NAMES: readonly string[] = Object.values(SPELLINGS).flatMap((names) => names.split(' '));
 
-const levelsByName = new Map<string, Level>(
+/** Those names in lower and in upper case. */
+export const LEVELS_BY_NAME: ReadonlyMap<string, Level> = new Map<string, Level>(
   LEVELS.flatMap((level) =>
     SPELLINGS[level].split(' ').flatMap((name) => [[name, level] as const, [name.toUpperCase(), level] as const]),
   ),
@@ -24,8 +25,8 @@ const levelsByName = new Map<string, Level>(
 /** The level for a name in any letter case, a syslog severity (0 to 7) or a pino or bunyan number (10 to 60). */
 export function normalizeLevel(value: string | number): Level | undefined {
   if (typeof value === 'number') return SYSLOG_SEVERITIES[value] ?? LEVELS[value / 10 - 1];
-  const exact = levelsByName.get(value);
+  const exact = LEVELS_BY_NAME.get(value);
   if (exact || value.length > LONGEST_NAME) return exact;
   const name = value.trim().toLowerCase();
-  return /^\d\d?$/.test(name) ? normalizeLevel(Number(name)) : levelsByName.get(name);
+  return /^\d\d?$/.test(name) ? normalizeLevel(Number(name)) : LEVELS_BY_NAME.get(name);
 }

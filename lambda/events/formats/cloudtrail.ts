@@ -4,6 +4,7 @@ import { defineField } from '../field.ts';
 import type { Format } from '../format.ts';
 import { Members } from '../mapping/members.ts';
 import { SOURCE, TLS } from '../mapping/network.ts';
+import { Summary } from '../mapping/summary.ts';
 import { putOutcome } from '../mapping/values.ts';
 
 const PATH = 'aws.cloudtrail';
@@ -64,21 +65,21 @@ export const cloudtrail: Format = {
       // S3's own notifications have these markers too.
       if (root.get('s3')) return undefined;
       const event = MEMBERS.parse(root, context);
-      const action = event.get(ecs.EVENT_ACTION);
+      const action = event.stored(ecs.EVENT_ACTION);
       if (action === undefined) {
         event.put(MESSAGE, root.get('digestS3Object') ? 'digest' : 'event');
         return event;
       }
-      const named = event.get(ecs.USER_NAME);
-      const user = named ?? event.get(ROLE_NAME) ?? event.get(INVOKED_BY) ?? event.get(IDENTITY_TYPE);
+      const named = event.stored(ecs.USER_NAME);
+      const user = named ?? event.stored(ROLE_NAME) ?? event.stored(INVOKED_BY) ?? event.stored(IDENTITY_TYPE);
       if (user !== undefined && named === undefined) event.put(ecs.USER_NAME, user);
       // A failed console sign-in has no error code.
-      const error = event.get(ecs.ERROR_CODE) ?? event.get(ecs.ERROR_MESSAGE);
+      const error = event.stored(ecs.ERROR_CODE) ?? event.stored(ecs.ERROR_MESSAGE);
       putOutcome(event, error !== undefined || root.get('responseElements')?.get('ConsoleLogin')?.value === 'Failure');
-      event.put(
-        MESSAGE,
-        `${action}${user === undefined ? '' : ` by ${user}`}${error === undefined ? '' : `: ${error}`}`,
-      );
+      const summary = new Summary().add(action);
+      if (user !== undefined) summary.addWord('by').addWord(user);
+      if (error !== undefined) summary.add(':').addWord(error);
+      summary.putIn(event);
       return event;
     },
   },

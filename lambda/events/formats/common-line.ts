@@ -11,13 +11,12 @@ import { LogEvent } from '../event.ts';
 import { convert } from '../field.ts';
 import type { ParseContext } from '../format.ts';
 import { parseIsoTime } from '../iso-time.ts';
-import type { Level } from '../level.ts';
-import { putIfUnset } from '../mapping/mapping.ts';
+import { putIfUnset, spanOf } from '../mapping/mapping.ts';
 import type { ReadRest } from '../mapping/pattern.ts';
 import { readPayload } from '../payload.ts';
 
-const LEVELS = (['info', 'debug', 'warn', 'error'] as const).map((level) => ({
-  level,
+const LEVELS = ['info', 'debug', 'warn', 'error'].map((level) => ({
+  level: spanOf(level),
   name: literal(level.toUpperCase()),
 }));
 const REQUEST_ID_PARTS = [8, 4, 4, 4, 12];
@@ -100,7 +99,7 @@ function takeTime(line: Cursor, { timeZone }: ParseContext): number | undefined 
   return convert('date', parseIsoTime(line.slab.bytes, start, line.at, timeZone) ?? -1) as number | undefined;
 }
 
-function takeLevel(line: Cursor): Level | undefined {
+function takeLevel(line: Cursor): JsonNode | undefined {
   for (const { level, name } of LEVELS) if (line.take(name)) return level;
   return undefined;
 }

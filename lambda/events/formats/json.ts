@@ -7,7 +7,7 @@ import { LogEvent } from '../event.ts';
 import { convert } from '../field.ts';
 import type { Format, ParseContext } from '../format.ts';
 import { describeRequest, KNOWN_METHOD, STATUS, URL } from '../mapping/http.ts';
-import { Mapping, putIfPresent, putIfUnset } from '../mapping/mapping.ts';
+import { isoTimeShortcut, Mapping, putIfPresent, putIfUnset } from '../mapping/mapping.ts';
 import { Members } from '../mapping/members.ts';
 import { duration, LEVEL, NANOSECONDS, TRACE, textOnly } from '../mapping/values.ts';
 import { describeException } from '../stack-trace.ts';
@@ -17,10 +17,14 @@ import { parseTime } from '../time.ts';
 const LONGEST_BARE_MILLISECONDS = 100_000;
 
 /** A date alone is when something else happened, not when the line was written. */
-const TIME = new Mapping(TIMESTAMP, (event, value, context) => {
-  const hasClock = typeof value === 'number' || (typeof value === 'string' && !isDateAlone(value));
-  return hasClock && putIfPresent(event, TIMESTAMP, convert('date', parseTime(value, context) ?? ''));
-});
+const TIME = new Mapping(
+  TIMESTAMP,
+  (event, value, context) => {
+    const hasClock = typeof value === 'number' || (typeof value === 'string' && !isDateAlone(value));
+    return hasClock && putIfPresent(event, TIMESTAMP, convert('date', parseTime(value, context) ?? ''));
+  },
+  isoTimeShortcut(TIMESTAMP),
+);
 const STACK = new Mapping(ecs.ERROR_STACK_TRACE, (event, value) =>
   putIfPresent(event, ecs.ERROR_STACK_TRACE, typeof value === 'string' && value.includes('\n') ? value : undefined),
 );

@@ -86,8 +86,6 @@ const EARLY_LEVEL = new RegExp(
 const ESCAPE = '\x1b';
 const COLOUR = new RegExp(String.raw`${ESCAPE}\[[\d;]{0,20}m`, 'g');
 
-export { parseCommonLine } from './common-line.ts';
-
 export const textLog: Format = { name: 'text-log', freeText: true, line: { gate: /^/, parse } };
 
 function parse(line: string, context: ParseContext): LogEvent | undefined {

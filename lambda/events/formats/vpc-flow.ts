@@ -4,11 +4,12 @@ import type { LogEvent } from '../event.ts';
 import { convert, defineField, type Field } from '../field.ts';
 import type { Format, ParseContext } from '../format.ts';
 import { Layout } from '../mapping/columns.ts';
-import { Mapping, putIfPresent } from '../mapping/mapping.ts';
+import { Mapping, putIfPresent, spanOf } from '../mapping/mapping.ts';
 import { dropDashes, Members } from '../mapping/members.ts';
 import { DESTINATION, describeConnection, PROTOCOL_NUMBER, SOURCE } from '../mapping/network.ts';
 import { columnsOf, plainName, type Targets } from '../mapping/table.ts';
 import { lowerCase, putOutcome } from '../mapping/values.ts';
+import { Words } from '../mapping/words.ts';
 
 const PATH = 'aws.vpc_flow';
 const ACCOUNT_ID = defineField('aws.vpc_flow.account_id', 'keyword');
@@ -16,6 +17,9 @@ const LOG_STATUS = defineField('aws.vpc_flow.log_status', 'keyword');
 const HEADER = /^[a-z][-a-z\d_ ]{1,4000}$/i;
 /** Of the known column names, these are also ordinary words. */
 const WORDS = new Set(['version', 'protocol', 'packets', 'bytes', 'start', 'end', 'action', 'type', 'region']);
+
+const REJECT = spanOf('reject');
+const ACTIONS = new Words(Object.entries({ ACCEPT: spanOf('accept'), REJECT }));
 
 const keywords = (names: string): Targets => Object.fromEntries(names.split(/\s+/).map((name) => [name, 'keyword']));
 
@@ -39,11 +43,10 @@ const VPC: Targets = {
   bytes: ecs.NETWORK_BYTES,
   start: seconds(ecs.EVENT_START),
   end: seconds(ecs.EVENT_END),
-  action: new Mapping(ecs.EVENT_ACTION, (event, value) => {
-    if (value !== 'ACCEPT' && value !== 'REJECT') return false;
-    event.put(ecs.EVENT_ACTION, value === 'ACCEPT' ? 'accept' : 'reject');
-    putOutcome(event, value === 'REJECT');
-    return true;
+  action: Mapping.ofBytes(ecs.EVENT_ACTION, (event, node) => {
+    const action = ACTIONS.find(node);
+    if (action) putOutcome(event, action === REJECT);
+    return putIfPresent(event, ecs.EVENT_ACTION, action);
   }),
   'log-status': LOG_STATUS,
   ...keywords('vpc-id subnet-id instance-id'),
@@ -138,5 +141,5 @@ function parseWith(layout: Layout, text: string, context: ParseContext): LogEven
 
 function finish(event: LogEvent): LogEvent {
   putIfPresent(event, TIMESTAMP, (event.get(ecs.EVENT_START) ?? event.get(ecs.EVENT_END)) as number | undefined);
-  return describeConnection(event, (event.get(ecs.EVENT_ACTION) ?? event.get(LOG_STATUS) ?? 'flow') as string);
+  return describeConnection(event, event.stored(ecs.EVENT_ACTION) ?? event.stored(LOG_STATUS) ?? 'flow');
 }

@@ -1,4 +1,3 @@
-import { JsonNode } from '../../json/node.ts';
 import { findSpecialByte } from '../../json/scan.ts';
 import { encodeText } from '../../json/slab.ts';
 import { LogEvent } from '../event.ts';
@@ -63,7 +62,7 @@ export class Layout {
       const column = columns[count];
       const stored =
         end <= special
-          ? column?.mapping?.storeNode(event, JsonNode.spanning('string', slab, start, end), context)
+          ? column?.mapping?.storeBytes(event, slab, start, end, context)
           : column?.mapping?.store(event, slab.cut(start, end), context);
       if (!stored) keep(event, this.path, column?.name ?? `column_${count + 1}`, typed(slab.cut(start, end)));
     }

@@ -4,14 +4,15 @@ import { byteClass, literal, skip, standsAt } from '../cursor.ts';
 import * as ecs from '../ecs-fields.ts';
 import type { LogEvent } from '../event.ts';
 import { Mapping, putIfPresent, putSpan, type Span, spanOf } from './mapping.ts';
-import { Summary, stored } from './summary.ts';
+import { Summary } from './summary.ts';
 import { putUrl } from './url.ts';
 import { putOutcome } from './values.ts';
+import { Words } from './words.ts';
 
-const METHODS = new Map(
+const METHODS = new Words(
   ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS', 'CONNECT', 'TRACE'].flatMap((method) => [
-    [method, method],
-    [method.toLowerCase(), method],
+    [method, spanOf(method)] as const,
+    [method.toLowerCase(), spanOf(method)] as const,
   ]),
 );
 const METHOD = byteClass(/[A-Z_-]/);
@@ -22,8 +23,8 @@ const MINUS = 0x2d;
 const UNDERSCORE = 0x5f;
 const FIRST_FAILING_STATUS = 400;
 
-export const KNOWN_METHOD: Mapping = Mapping.translating(ecs.HTTP_REQUEST_METHOD, (value) =>
-  METHODS.get(value as string),
+export const KNOWN_METHOD: Mapping = Mapping.ofBytes(ecs.HTTP_REQUEST_METHOD, (event, node) =>
+  putIfPresent(event, ecs.HTTP_REQUEST_METHOD, METHODS.find(node)),
 );
 
 export const STATUS: Mapping = Mapping.ofWhole(
@@ -50,8 +51,8 @@ export function describeRequest(event: LogEvent, otherwise?: string): LogEvent {
     putOutcome(event, status >= FIRST_FAILING_STATUS);
   }
   if (event.has(MESSAGE)) return event;
-  const method = stored(event, ecs.HTTP_REQUEST_METHOD);
-  const path = stored(event, ecs.URL_PATH);
+  const method = event.stored(ecs.HTTP_REQUEST_METHOD);
+  const path = event.stored(ecs.URL_PATH);
   const lead = method ?? path ?? otherwise;
   if (lead === undefined) return event;
   const summary = new Summary().add(lead);

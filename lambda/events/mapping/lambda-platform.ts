@@ -9,7 +9,7 @@ import { defineField } from '../field.ts';
 import type { ParseContext } from '../format.ts';
 import { takeLabels, takeTitle } from './lambda-labels.ts';
 import { adoptMembers, Members } from './members.ts';
-import { Summary, stored } from './summary.ts';
+import { Summary } from './summary.ts';
 import { snakeCase, typed } from './table.ts';
 import { NANOSECONDS, putOutcome, TRACE } from './values.ts';
 
@@ -92,7 +92,7 @@ function finish(event: LogEvent, action: string, title: string): void {
   const failed = action === 'fault' || (status !== undefined && status !== 'success');
   if (failed || status !== undefined) putOutcome(event, failed);
   event.put(LOG_LEVEL, failed ? 'error' : 'info');
-  const shown = stored(event, DURATION) ?? stored(event, INIT_DURATION) ?? stored(event, RESTORE_DURATION);
+  const shown = event.stored(DURATION) ?? event.stored(INIT_DURATION) ?? event.stored(RESTORE_DURATION);
   const summary = new Summary().add(title);
   if (shown !== undefined) summary.addWord(shown).addWord('ms');
   summary.addWord(failed ? status : undefined).putIn(event);

@@ -18,6 +18,9 @@ export type Span = JsonNode & { readonly slab: EncodedText };
 /** Does what a reader would with a string that is still bytes, or returns false to leave it to the reader. */
 export type Shortcut = (event: LogEvent, node: Span, context: ParseContext) => boolean;
 
+/** Stores a whole number, or returns false. */
+type WholeReader = (event: LogEvent, whole: number) => boolean;
+
 const BACKSLASH = 0x5c;
 
 /** Says how one column or member becomes fields. */
@@ -27,10 +30,13 @@ export class Mapping {
   private readonly reader: Reader | undefined;
   /** `true` if any string is stored as it is. */
   private readonly shortcut: Shortcut | boolean;
+  /** For a mapping of whole numbers, `true` if any is stored as it is. */
+  private wholeReader: WholeReader | boolean;
 
   constructor(field: Field, reader?: Reader, shortcut?: Shortcut | true) {
     this.field = field;
     this.shortcut = shortcut ?? (!reader && shortcutFor(field));
+    this.wholeReader = !reader && field.type === 'long';
     this.reader = reader ?? (field.type === 'date' ? readTime(field) : undefined);
   }
 
@@ -40,18 +46,13 @@ export class Mapping {
   }
 
   /** For a whole number, however it is written. */
-  static ofWhole(field: Field, put: (event: LogEvent, whole: number) => boolean): Mapping {
-    return new Mapping(
-      field,
-      (event, value) => {
-        const whole = convert('long', value) as number | undefined;
-        return whole !== undefined && put(event, whole);
-      },
-      (event, { slab, start, end }) => {
-        const whole = readDigits(slab.bytes, start, end);
-        return whole >= 0 && put(event, whole);
-      },
-    );
+  static ofWhole(field: Field, read: WholeReader): Mapping {
+    const mapping = new Mapping(field, (event, value) => {
+      const whole = convert('long', value) as number | undefined;
+      return whole !== undefined && read(event, whole);
+    });
+    mapping.wholeReader = read;
+    return mapping;
   }
 
   /** For a reader that works on bytes alone. No escape hides punctuation from it, so it may cut the value at any. */
@@ -79,6 +80,14 @@ export class Mapping {
     return this.store(event, node.value as Scalar, context);
   }
 
+  /** Stores bytes that are valid inside a JSON string. Half of all columns are digits, which need not even a node. */
+  storeBytes(event: LogEvent, slab: EncodedText, start: number, end: number, context: ParseContext): boolean {
+    const { wholeReader } = this;
+    const whole = wholeReader === false ? -1 : readDigits(slab.bytes, start, end);
+    if (whole < 0) return this.storeNode(event, JsonNode.spanning('string', slab, start, end), context);
+    return typeof wholeReader === 'function' ? wholeReader(event, whole) : putIfPresent(event, this.field, whole);
+  }
+
   store(event: LogEvent, value: Scalar, context: ParseContext): boolean {
     if (this.reader) return this.reader(event, value, context);
     return putIfPresent(event, this.field, convert(this.field.type, value));
@@ -99,6 +108,7 @@ export function putSpan(event: LogEvent, field: Field, slab: EncodedText, start:
   event.put(field, JsonNode.spanning('string', slab, start, end));
 }
 
+/** Also worth making once for a word that many events get, as a span is written faster than a string. */
 export function spanOf(text: string): Span {
   const inner = escaped(text);
   const slab = encodeText(inner);
@@ -106,13 +116,13 @@ export function spanOf(text: string): Span {
   return JsonNode.spanning('string', slab, slab.offset, slab.end) as Span;
 }
 
+export function isoTimeShortcut(field: Field): Shortcut {
+  return (event, { slab, start, end }, { timeZone }) =>
+    putIfPresent(event, field, convert('date', parseIsoTime(slab.bytes, start, end, timeZone) ?? -1));
+}
+
 function shortcutFor(field: Field): Shortcut | boolean {
   switch (field.type) {
-    case 'long':
-      return (event, { slab, start, end }) => {
-        const whole = readDigits(slab.bytes, start, end);
-        return whole >= 0 && putIfPresent(event, field, whole);
-      };
     case 'double':
       // Printing a fraction is slow, so its digits are copied.
       return (event, { slab, start, end }) => {
@@ -122,10 +132,9 @@ function shortcutFor(field: Field): Shortcut | boolean {
     case 'ip':
       return (event, node) => isIpv4(node.slab.bytes, node.start, node.end) && putIfPresent(event, field, node);
     case 'date':
-      return (event, { slab, start, end }, { timeZone }) =>
-        putIfPresent(event, field, convert('date', parseIsoTime(slab.bytes, start, end, timeZone) ?? -1));
+      return isoTimeShortcut(field);
     default:
-      return field.type !== 'boolean';
+      return field.type === 'keyword' || field.type === 'text';
   }
 }
 

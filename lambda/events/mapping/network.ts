@@ -5,8 +5,9 @@ import { MESSAGE } from '../core-fields.ts';
 import * as ecs from '../ecs-fields.ts';
 import type { LogEvent, StoredValue } from '../event.ts';
 import { convert, defineField, type Field, isIpAddress } from '../field.ts';
-import { Mapping, putIfPresent, putSpan, type Span } from './mapping.ts';
-import { Summary, stored } from './summary.ts';
+import { Mapping, putIfPresent, putSpan, type Span, spanOf } from './mapping.ts';
+import { Summary } from './summary.ts';
+import { Words } from './words.ts';
 
 interface Side {
   readonly ip: Field;
@@ -24,6 +25,14 @@ const TRANSPORTS: Readonly<Record<number, string>> = {
   1: 'icmp', 2: 'igmp', 6: 'tcp', 17: 'udp', 41: 'ipv6', 47: 'gre', 50: 'esp', 51: 'ah', 58: 'ipv6-icmp', 132: 'sctp',
 };
 
+const PROTOCOLS = Array.from({ length: 256 }, (_, number) => {
+  const transport = TRANSPORTS[number];
+  return transport ? { number: spanOf(String(number)), transport: spanOf(transport) } : undefined;
+});
+const TLS_PROTOCOL = spanOf('tls');
+const USUAL_TLS_VERSIONS = new Words(['1.2', '1.3'].map((version) => [`TLSv${version}`, spanOf(version)]));
+const ARROW = spanOf('->');
+
 export const SOURCE: Mapping = address(CLIENT);
 export const DESTINATION: Mapping = address(SERVER);
 export const SOURCE_AND_PORT: Mapping = addressAndPort(CLIENT);
@@ -38,26 +47,33 @@ export const FORWARDED: Mapping = new Mapping(FORWARDED_FOR, (event, value) => {
 });
 
 export const PROTOCOL_NUMBER: Mapping = Mapping.ofWhole(ecs.NETWORK_IANA_NUMBER, (event, number) => {
-  event.put(ecs.NETWORK_IANA_NUMBER, String(number));
-  putIfPresent(event, ecs.NETWORK_TRANSPORT, TRANSPORTS[number]);
+  const known = PROTOCOLS[number];
+  event.put(ecs.NETWORK_IANA_NUMBER, known?.number ?? String(number));
+  putIfPresent(event, ecs.NETWORK_TRANSPORT, known?.transport);
   return true;
 });
 
 /** `TLSv1.2`, `tlsv12` and the like. */
-export const TLS: Mapping = new Mapping(ecs.TLS_VERSION, (event, value) => {
-  if (value === 'TLSv1.2' || value === 'TLSv1.3') return putTls(event, 'tls', value === 'TLSv1.2' ? '1.2' : '1.3');
-  const match = TLS_VERSION.exec(String(value));
-  return match !== null && putTls(event, (match[1] as string).toLowerCase(), `${match[2]}.${match[3] ?? 0}`);
-});
+export const TLS: Mapping = new Mapping(
+  ecs.TLS_VERSION,
+  (event, value) => {
+    const match = TLS_VERSION.exec(String(value));
+    return match !== null && putTls(event, (match[1] as string).toLowerCase(), `${match[2]}.${match[3] ?? 0}`);
+  },
+  (event, node) => {
+    const version = USUAL_TLS_VERSIONS.find(node);
+    return version !== undefined && putTls(event, TLS_PROTOCOL, version);
+  },
+);
 
 /** Sets a message like `accept tcp 10.0.0.1:49152 -> 10.0.0.2:443`. */
-export function describeConnection(event: LogEvent, lead: string): LogEvent {
-  const summary = new Summary().add(lead).addWord(stored(event, ecs.NETWORK_TRANSPORT));
+export function describeConnection(event: LogEvent, lead: StoredValue): LogEvent {
+  const summary = new Summary().add(lead).addWord(event.stored(ecs.NETWORK_TRANSPORT));
   const from = hostOf(event, CLIENT);
   const to = hostOf(event, SERVER);
   if (from !== undefined || to !== undefined) {
-    addSide(summary, from, stored(event, CLIENT.port));
-    addSide(summary.addWord('->'), to, stored(event, SERVER.port));
+    addSide(summary, from, event.stored(CLIENT.port));
+    addSide(summary.addWord(ARROW), to, event.stored(SERVER.port));
   }
   summary.putIn(event);
   return event;
@@ -71,20 +87,20 @@ export function describeQuery(event: LogEvent): LogEvent {
 }
 
 function hostOf(event: LogEvent, side: Side): StoredValue | undefined {
-  return stored(event, side.ip) ?? stored(event, side.address);
+  return event.stored(side.ip) ?? event.stored(side.address);
 }
 
 function addSide(summary: Summary, host: StoredValue | undefined, port: StoredValue | undefined): void {
   if (host === undefined || port === undefined) summary.addWord(host ?? '-');
   else if (hasColon(host)) summary.addWord('[').add(host).add(']:').add(port);
-  else summary.addWord(host).add(':').add(port);
+  else summary.addWord(host).addWord(port, COLON);
 }
 
 function hasColon(host: StoredValue): boolean {
   return host instanceof JsonNode ? host.findByte(COLON) < host.end : String(host).includes(':');
 }
 
-function putTls(event: LogEvent, protocol: string, version: string): boolean {
+function putTls(event: LogEvent, protocol: StoredValue, version: StoredValue): boolean {
   event.put(ecs.TLS_VERSION_PROTOCOL, protocol);
   event.put(ecs.TLS_VERSION, version);
   return true;

@@ -3,8 +3,8 @@ import { JsonNode } from '../../json/node.ts';
 import { EncodedText, type Slab } from '../../json/slab.ts';
 import { MESSAGE } from '../core-fields.ts';
 import type { LogEvent, StoredValue } from '../event.ts';
-import type { Field } from '../field.ts';
 
+const SPACE = 0x20;
 const SLAB_BYTES = 32 * 1024;
 const USUAL_BYTES = 1024;
 
@@ -33,10 +33,10 @@ export class Summary {
     return this;
   }
 
-  /** Adds a space and then the value, if there is one. */
-  addWord(value: StoredValue | undefined): this {
+  /** Adds the mark, a character that needs no escaping, and then the value, if there is one. */
+  addWord(value: StoredValue | undefined, mark: number = SPACE): this {
     if (value === undefined) return this;
-    out.byte(0x20);
+    out.byte(mark);
     return this.add(value);
   }
 
@@ -45,10 +45,4 @@ export class Summary {
     slab.hasEscapes = true;
     event.put(MESSAGE, JsonNode.spanning('string', slab, this.start, out.length));
   }
-}
-
-/** A field's value as it was put, which unlike `get` decodes nothing. */
-export function stored({ fields, values }: LogEvent, field: Field): StoredValue | undefined {
-  for (let index = fields.length - 1; index >= 0; index--) if (fields[index] === field) return values[index];
-  return undefined;
 }

@@ -5,9 +5,10 @@ import { literal, standsAt } from '../cursor.ts';
 import { EVENT_DURATION, EVENT_OUTCOME, TRACE_ID } from '../ecs-fields.ts';
 import type { LogEvent } from '../event.ts';
 import { convert, type Field } from '../field.ts';
-import { normalizeLevel } from '../level.ts';
+import { LEVELS_BY_NAME, normalizeLevel } from '../level.ts';
 import { parseTime } from '../time.ts';
-import { Mapping, putIfPresent, putSpan, type Span } from './mapping.ts';
+import { Mapping, putIfPresent, putSpan, type Span, spanOf } from './mapping.ts';
+import { Words } from './words.ts';
 
 export const NANOSECONDS = { ns: 1, us: 1e3, µs: 1e3, μs: 1e3, ms: 1e6, s: 1e9, m: 6e10, h: 3.6e12 } as const;
 type Unit = keyof typeof NANOSECONDS;
@@ -18,8 +19,14 @@ const SEMICOLON = 0x3b;
 const ROOT = literal('Root=');
 const XRAY_ROOT = /Root=([^;]+)/;
 
-export const LEVEL: Mapping = Mapping.translating(LOG_LEVEL, (value) =>
-  typeof value === 'boolean' ? undefined : normalizeLevel(value),
+const LEVEL_WORDS = new Words([...LEVELS_BY_NAME].map(([name, level]) => [name, spanOf(level)]));
+const FAILURE = spanOf('failure');
+const SUCCESS = spanOf('success');
+
+export const LEVEL: Mapping = new Mapping(
+  LOG_LEVEL,
+  (event, value) => typeof value !== 'boolean' && putIfPresent(event, LOG_LEVEL, normalizeLevel(value)),
+  (event, node) => putIfPresent(event, LOG_LEVEL, LEVEL_WORDS.find(node)),
 );
 
 /** An id, or an X-Ray header. A header that holds more than the id is also kept. */
@@ -85,7 +92,7 @@ export function list(field: Field, separator: string): Mapping {
 }
 
 export function putOutcome(event: LogEvent, failed: boolean): void {
-  event.put(EVENT_OUTCOME, failed ? 'failure' : 'success');
+  event.put(EVENT_OUTCOME, failed ? FAILURE : SUCCESS);
 }
 
 /** For a time that names no zone and is in UTC whatever zone a rule gives. */

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { Command } from 'commander';
 import { loadRules } from '../lambda/aws/rules.ts';
 import { sumBooks } from '../lambda/pipeline/books.ts';
+import { keepHeapLean } from '../lambda/pipeline/lean-heap.ts';
 import { previewStages } from '../lambda/pipeline/preview.ts';
 import { runJobs } from '../lambda/pipeline/run.ts';
 import { configFrom } from './support/config.ts';
@@ -14,6 +15,7 @@ export function define(command: Command): void {
 }
 
 async function preview(paths: string[], options: FileOptions): Promise<void> {
+  keepHeapLean();
   const config = configFrom(options);
   const rules = await loadRules(config, { offline: true });
   const identify: Identify = async (file) => ({ identity: file.realPath ?? '', sourceTime: file.modified });

@@ -13,6 +13,7 @@ import type { Services } from '../consumer/invocation.ts';
 import { publishBooks } from '../consumer/metrics.ts';
 import type { DOCTOR_EVENT, Finding } from '../doctor/finding.ts';
 import { clusterStages } from '../pipeline/cluster-stages.ts';
+import { keepHeapLean } from '../pipeline/lean-heap.ts';
 
 let services: (Services & { readonly lookout: Lookout | undefined }) | undefined;
 
@@ -35,6 +36,7 @@ export async function handler(
 }
 
 async function connect(): Promise<NonNullable<typeof services>> {
+  keepHeapLean();
   const config = await deployedConfig();
   const [cluster, rules] = await Promise.all([connectDestination(config.destination), loadRules(config)]);
   const log = new Logger({ serviceName: 'consumer' });

@@ -3,7 +3,6 @@ import pLimit from 'p-limit';
 import { Dispatcher } from '../bulk/dispatcher.ts';
 import { UnreadableError } from '../bytes/unreadable.ts';
 import type { Job } from './job.ts';
-import { keepHeapLean } from './lean-heap.ts';
 import { readObject } from './read-object.ts';
 import { readPayload } from './read-payload.ts';
 import { Shipment } from './shipment.ts';
@@ -39,7 +38,6 @@ export async function runJobs<J extends Job>(
   jobs: readonly J[],
   options: RunOptions,
 ): Promise<Shipment<J>[]> {
-  keepHeapLean();
   const shipments = jobs.map((job) => new Shipment(job));
   options.onStart?.(shipments);
   await ship(stages, shipments, options);

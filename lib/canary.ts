@@ -12,6 +12,7 @@ import type { DeployedConfig } from './deployed-config.ts';
 import type { Destination } from './destination.ts';
 import type { Forwarder } from './forwarder.ts';
 import { allow } from './grants.ts';
+import { addOutputs } from './outputs.ts';
 import type { Site } from './site.ts';
 
 /** For a last search that meets a cluster which does not answer. */
@@ -58,6 +59,7 @@ export class Canary extends Construct {
       targets: [new FunctionTarget(this.function)],
     });
     schedule.node.addDependency(destination.ready, lines, stream, ...path);
+    addOutputs(this, { CanaryRoleArn: this.function.role?.roleArn });
   }
 
   /** The config's names, tags and filter pattern choose among the user's logs, so none of them may shut this one out. */

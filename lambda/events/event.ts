@@ -1,6 +1,7 @@
 import { JsonNode, type Scalar } from '../json/node.ts';
 import type { LogRecord } from '../records/record.ts';
 import { convert, type Field } from './field.ts';
+import { emptyOrder, type FieldOrder } from './field-order.ts';
 
 export type FieldValue = Scalar | Scalar[];
 /** A node stands for its scalar, which can then go from the input to the document without being decoded. */
@@ -12,7 +13,7 @@ export class LogEvent {
   /** The event's first record, which gives it its id. */
   readonly record: LogRecord;
   /** With `values`, the defined fields in the order set. A later entry replaces an earlier one of the same field. */
-  readonly fields: Field[] = [];
+  order: FieldOrder = emptyOrder();
   readonly values: (StoredValue | undefined)[] = [];
   /** An object whose members are indexed under `dataPath`. */
   data: JsonNode | undefined = undefined;
@@ -25,12 +26,13 @@ export class LogEvent {
   /** Values that their field's type cannot hold. They are indexed in `overflow`. */
   misfits: { path: string; value: Scalar }[] | undefined = undefined;
   tags: string[] | undefined = undefined;
-  /** Together these rule out most fields that were never set, without a search. */
-  private firstSieve = 0;
-  private secondSieve = 0;
 
   constructor(record: LogRecord) {
     this.record = record;
+  }
+
+  get fields(): readonly Field[] {
+    return this.order.fields;
   }
 
   /** Sets a field, converting the value to its type. A value that does not convert is kept as a misfit. */
@@ -53,10 +55,8 @@ export class LogEvent {
 
   /** Sets a value that is known to have the field's type. A node must still point into its slab. */
   put(field: Field, value: StoredValue): void {
-    this.fields.push(field);
+    this.order = this.order.followedBy(field);
     this.values.push(value);
-    this.firstSieve |= field.firstBit;
-    this.secondSieve |= field.secondBit;
   }
 
   has(field: Field): boolean {
@@ -65,12 +65,12 @@ export class LogEvent {
 
   /** The value as it was put, which unlike `get` decodes nothing. */
   stored(field: Field): StoredValue | undefined {
-    const index = this.indexOf(field);
+    const index = this.order.lastIndexOf(field);
     return index < 0 ? undefined : this.values[index];
   }
 
   get(field: Field): FieldValue | undefined {
-    const index = this.indexOf(field);
+    const index = this.order.lastIndexOf(field);
     return index < 0 ? undefined : this.valueAt(index);
   }
 
@@ -93,12 +93,5 @@ export class LogEvent {
   tag(tag: Tag): void {
     this.tags ??= [];
     if (!this.tags.includes(tag)) this.tags.push(tag);
-  }
-
-  private indexOf(field: Field): number {
-    if ((this.firstSieve & field.firstBit) === 0 || (this.secondSieve & field.secondBit) === 0) return -1;
-    let index = this.fields.length - 1;
-    while (index >= 0 && this.fields[index] !== field) index--;
-    return index;
   }
 }

@@ -1,0 +1,68 @@
+import type { Field } from './field.ts';
+
+/** JSON members come in any order, so there is no end to the orders that a source could bring. */
+const MOST_ORDERS = 20_000;
+
+let count = 0;
+
+/**
+ * The fields of an event in the order set. Events that are alike share one instance, which spares each its own list,
+ * and lets later stages work out once what they have to do for all of them.
+ */
+export class FieldOrder {
+  /** Small, for use as an index. An order that has been forgotten may share it with a newer one. */
+  readonly id: number = count++;
+  private readonly before: FieldOrder | undefined;
+  private readonly last: Field | undefined;
+  private readonly lastIndex: number;
+  /** Together these rule out most fields that were never set, without a search. */
+  private readonly firstSieve: number;
+  private readonly secondSieve: number;
+  /** The orders with one more field, as a chain. */
+  private longer: FieldOrder | undefined = undefined;
+  private readonly sibling: FieldOrder | undefined;
+  private list: readonly Field[] | undefined = undefined;
+
+  constructor(before?: FieldOrder, last?: Field) {
+    this.before = before;
+    this.last = last;
+    this.lastIndex = before ? before.lastIndex + 1 : -1;
+    this.firstSieve = (before?.firstSieve ?? 0) | (last?.firstBit ?? 0);
+    this.secondSieve = (before?.secondSieve ?? 0) | (last?.secondBit ?? 0);
+    this.sibling = before?.longer;
+  }
+
+  get fields(): readonly Field[] {
+    this.list ??= this.listFields();
+    return this.list;
+  }
+
+  followedBy(field: Field): FieldOrder {
+    for (let order = this.longer; order !== undefined; order = order.sibling) if (order.last === field) return order;
+    this.longer = new FieldOrder(this, field);
+    return this.longer;
+  }
+
+  lastIndexOf(field: Field): number {
+    if ((this.firstSieve & field.firstBit) === 0 || (this.secondSieve & field.secondBit) === 0) return -1;
+    let order: FieldOrder = this;
+    while (order.last !== field && order.before !== undefined) order = order.before;
+    return order.lastIndex;
+  }
+
+  private listFields(): Field[] {
+    const fields: Field[] = [];
+    for (let order: FieldOrder | undefined = this; order?.last; order = order.before) fields.push(order.last);
+    return fields.reverse();
+  }
+}
+
+let empty = new FieldOrder();
+
+export function emptyOrder(): FieldOrder {
+  if (count > MOST_ORDERS) {
+    count = 0;
+    empty = new FieldOrder();
+  }
+  return empty;
+}

@@ -1,4 +1,4 @@
-import { ByteWriter } from '../documents/byte-writer.ts';
+import type { ByteWriter } from '../documents/byte-writer.ts';
 import type { Target } from '../indices/placement.ts';
 
 /** A document that the cluster will never take as it is. */
@@ -24,7 +24,6 @@ export interface Consignor {
   abandoned(cause: unknown): void;
 }
 
-const INITIAL_BYTES = 64 * 1024;
 const NEWLINE = 0x0a;
 
 /** The body of one bulk request, with what is needed to judge and resend its items one by one. */
@@ -37,7 +36,7 @@ export class Batch {
   /** Cleared as each item's fate is reported. */
   private readonly consignors: (Consignor | undefined)[] = [];
 
-  constructor(out: ByteWriter = new ByteWriter(INITIAL_BYTES)) {
+  constructor(out: ByteWriter) {
     this.out = out;
     out.length = 0;
   }

@@ -1,4 +1,4 @@
-import type { ByteWriter } from '../documents/byte-writer.ts';
+import { ByteWriter } from '../documents/byte-writer.ts';
 import { Batch, type Consignor } from './batch.ts';
 
 /** Takes batches where they are going: to the cluster, or to a terminal. */
@@ -11,13 +11,15 @@ export interface Carrier {
   carry(batch: Batch, signal: AbortSignal): Promise<boolean>;
 }
 
+/** Room for the document that does not fit any more. */
+const OVERHANG_BYTES = 64 * 1024;
 const MOST_SPARE_BUFFERS = 5;
 // Kept from run to run, because touching fresh megabytes costs more than filling them.
 const spareBuffers: ByteWriter[] = [];
 
 /** Fills batches during one run, and keeps a bounded number of them under way. */
 export class Dispatcher {
-  private filling = new Batch(spareBuffers.pop());
+  private filling: Batch;
   private readonly queued: Batch[] = [];
   private readonly underWay = new Set<Batch>();
   private readonly carrier: Carrier;
@@ -26,6 +28,7 @@ export class Dispatcher {
 
   constructor(carrier: Carrier) {
     this.carrier = carrier;
+    this.filling = this.newBatch();
   }
 
   /** Where to write the next item, before calling `add`. */
@@ -46,7 +49,7 @@ export class Dispatcher {
   add(consignor: Consignor, position: number): void {
     const full = this.filling;
     if (full.out.length > this.carrier.pace.maxBytes && full.count > 0) {
-      this.filling = new Batch(spareBuffers.pop());
+      this.filling = this.newBatch();
       full.moveUnaddedTo(this.filling);
       this.send(full);
     }
@@ -63,7 +66,7 @@ export class Dispatcher {
   /** Sends what is left, and resolves when every item has an outcome. Nothing may be added afterwards. */
   async drain(): Promise<void> {
     const last = this.filling;
-    this.filling = new Batch();
+    this.filling = new Batch(new ByteWriter(0));
     this.send(last);
     while (this.underWay.size > 0) await this.change();
   }
@@ -74,6 +77,10 @@ export class Dispatcher {
     for (const batch of [...this.underWay, ...this.queued.splice(0), this.filling]) batch.abandon(cause);
     this.underWay.clear();
     this.announceChange();
+  }
+
+  private newBatch(): Batch {
+    return new Batch(spareBuffers.pop() ?? new ByteWriter(this.carrier.pace.maxBytes + OVERHANG_BYTES));
   }
 
   private send(batch: Batch): void {

@@ -12,7 +12,7 @@ let mayGrow: boolean | undefined;
  */
 export function keepHeapLean(): void {
   if (mayGrow !== undefined) return;
-  setFlagsFromString('--heap-growing-percent=100');
+  setFlagsFromString('--heap-growing-percent=60');
   // With so little surviving, waking threads to help costs more CPU than the collection itself.
   setFlagsFromString('--no-parallel-scavenge');
   steerGrowth();

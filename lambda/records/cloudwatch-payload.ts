@@ -6,6 +6,9 @@ import type { Source } from './source.ts';
 /** CloudWatch delivers about 1 MB of events at a time, which JSON escapes can make several times longer. */
 export const MAX_PAYLOAD_BYTES = 16 * 2 ** 20;
 
+/** Its quotes would be escaped inside a string, so it is only ever found between two events. */
+const BETWEEN_EVENTS = Buffer.from('},{"id":"');
+const PIECE_BYTES = 8 * 1024;
 const YEAR_10000_MS = Date.UTC(10000, 0);
 /** As milliseconds this is 1973, so a smaller time was written in seconds. */
 const SMALLEST_MILLISECONDS = 1e11;
@@ -28,7 +31,7 @@ export interface CloudWatchPayload {
 export function inflatePayload(gzipped: Buffer): CloudWatchPayload {
   let payload: unknown;
   try {
-    payload = JSON.parse(gunzipSync(gzipped, { maxOutputLength: MAX_PAYLOAD_BYTES }).toString());
+    payload = parseInPieces(gunzipSync(gzipped, { maxOutputLength: MAX_PAYLOAD_BYTES }));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') {
       throw new UnreadableError('too_large', `the payload inflates to more than ${MAX_PAYLOAD_BYTES / 2 ** 20} MiB`);
@@ -37,6 +40,26 @@ export function inflatePayload(gzipped: Buffer): CloudWatchPayload {
   }
   if (!isPayload(payload)) throw new UnreadableError('corrupt', 'the payload is not one that CloudWatch Logs sends');
   return payload;
+}
+
+/**
+ * Takes the middle of the event list out and parses it a piece at a time. As one string, a payload would be a large
+ * object to V8, which outlives its use, and one character outside ASCII would double the size of all of it.
+ */
+function parseInPieces(json: Buffer): unknown {
+  const first = json.indexOf(BETWEEN_EVENTS) + 1;
+  const last = json.lastIndexOf(BETWEEN_EVENTS) + 1;
+  const payload = JSON.parse(json.toString('utf8', 0, first) + json.toString('utf8', last));
+  if (first === last) return payload;
+  const [firstEvent, lastEvent, ...others] = payload.logEvents;
+  if (!lastEvent || others.length > 0) return JSON.parse(json.toString());
+  const pieces = [[firstEvent]];
+  for (let start = first; start < last; ) {
+    const end = json.indexOf(BETWEEN_EVENTS, Math.min(start + PIECE_BYTES, last - 1)) + 1;
+    pieces.push(JSON.parse(`[${json.toString('utf8', start + 1, end)}]`));
+    start = end;
+  }
+  return { ...payload, logEvents: [...pieces.flat(), lastEvent] };
 }
 
 /** The payloads in a saved payload, or in the Lambda, Kinesis or Firehose event that carries them. */

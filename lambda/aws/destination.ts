@@ -1,4 +1,6 @@
 import type { ClientOptions } from '@opensearch-project/opensearch';
+// Not by `import()`: a bundle gives a CommonJS module that is loaded so no named exports.
+import { AwsSigv4Signer } from '@opensearch-project/opensearch/aws-v3';
 import { authorizationHeader } from '../cluster/authorization.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import { httpCluster } from '../cluster/http-cluster.ts';
@@ -21,14 +23,13 @@ export async function connectDestination(destination: DestinationConfig): Promis
         ? async (rejected) => authorizationHeader(auth, await readSecret(auth.secret, { fresh: rejected }))
         : undefined,
     client: {
-      ...(auth.type === 'sigv4' && (await signer(auth.region ?? amazonRegionOf(endpoints[0])))),
+      ...(auth.type === 'sigv4' && signer(auth.region ?? amazonRegionOf(endpoints[0]))),
       ...(destination.caSecret && { ssl: { ca: await readSecret(destination.caSecret) } }),
     },
   });
 }
 
-async function signer(region = process.env.AWS_REGION ?? process.env.AWS_DEFAULT_REGION): Promise<ClientOptions> {
+function signer(region = process.env.AWS_REGION ?? process.env.AWS_DEFAULT_REGION): ClientOptions {
   if (!region) throw new Error('SigV4 needs a region: set destination.auth.region or AWS_REGION');
-  const { AwsSigv4Signer } = await import('@opensearch-project/opensearch/aws-v3');
   return AwsSigv4Signer({ region, service: 'es' });
 }

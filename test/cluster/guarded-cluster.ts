@@ -42,7 +42,7 @@ const encode = (text: string) =>
 export function signedWith(secretKey: string, region: string): Guard {
   return ({ method, url = '', headers }, body) => {
     const [, day, names, signature] =
-      /^AWS4-HMAC-SHA256 Credential=\w+\/(\d{8})\/\S+, SignedHeaders=(\S+), Signature=(\w+)$/.exec(
+      /^AWS4-HMAC-SHA256 Credential=[\w-]+\/(\d{8})\/\S+, SignedHeaders=(\S+), Signature=(\w+)$/.exec(
         headers.authorization ?? '',
       ) ?? [];
     if (!names?.split(';').includes('host')) return false;

@@ -67,6 +67,10 @@ async function readText(reading: Reading, input: ObjectInput, content: Content):
     }
   }
 
+  async function shipRecords(): Promise<void> {
+    for (let more = true; more; await flush()) more = framer.cut();
+  }
+
   let damage: UnreadableError | undefined;
   try {
     for await (const chunk of await bytesBetween(reading, input, content)) {
@@ -75,7 +79,7 @@ async function readText(reading: Reading, input: ObjectInput, content: Content):
         const step = chunk.subarray(at, at + STEP_BYTES);
         shipment.books.bytes += step.length;
         framer.push(step);
-        await flush();
+        await shipRecords();
       }
     }
   } catch (error) {
@@ -83,6 +87,7 @@ async function readText(reading: Reading, input: ObjectInput, content: Content):
     damage = error;
   }
   framer.end(damage !== undefined);
+  await shipRecords();
   events.end();
   await flush();
   if (damage) throw damage;

@@ -1,6 +1,8 @@
 import { type Layout, LIST_OPENERS } from './layout.ts';
+import { OversizedRest } from './oversized-rest.ts';
+import { findValueGap, isLoneValue, LONGEST_GAP_BYTES, VALUE_GAP } from './value-gap.ts';
 import { BROKEN, UNFINISHED, ValueScanner } from './value-scanner.ts';
-import { Window } from './window.ts';
+import { LOOKAHEAD_BYTES, Window } from './window.ts';
 
 export type OnRecord = (text: string, position: number, truncated: boolean) => void;
 
@@ -12,15 +14,13 @@ export interface FramerOptions {
   readonly inList: boolean;
 }
 
-/** Records are cut only with this much in view, or the object's end, so that chunk sizes never change the result. */
-const LOOKAHEAD_BYTES = 16 * 1024;
+/** Megabytes of short lines can pile up behind one long record, and their documents must not all be made at once. */
+const MOST_BYTES_A_CUT = 128 * 1024;
 const NEEDS_MORE = -1;
 const OPEN_BRACE = 0x7b;
-const CLOSE_BRACE = 0x7d;
 const CLOSE_BRACKET = 0x5d;
 const QUOTE = 0x22;
 const COMMA = 0x2c;
-const CARRIAGE_RETURN = 0x0d;
 
 const BOM_OR_ZEROS = /\xef\xbb\xbf|\0+/y;
 const INDENTED_VALUE = /[ \t]{1,1024}(?=[{[])/y;
@@ -42,10 +42,11 @@ export class Framer {
   private readonly emit: OnRecord;
   private readonly window: Window;
   private readonly scanner = new ValueScanner();
-  /** Set while the rest of an oversized record goes by. */
-  private skipping: { readonly position: number; until: 'line end' | 'value end' } | undefined;
+  private skipping: OversizedRest | undefined;
   private cutAgainAtLength = 0;
   private ended = false;
+  /** Text from this offset on is given only if it is whole JSON. */
+  private wholeLinesUntil = Number.POSITIVE_INFINITY;
 
   constructor(options: FramerOptions, emit: OnRecord) {
     this.layout = options.layout;
@@ -63,48 +64,60 @@ export class Framer {
 
   push(chunk: Buffer): void {
     this.window.append(chunk);
-    if (this.window.length >= this.cutAgainAtLength) this.cut();
   }
 
-  /** Gives the last records. If the data broke off, an unfinished last line is left out. */
+  /** Nothing more will be pushed. If the data broke off, an unfinished last line is left out. */
   end(brokeOff = false): void {
     const { window } = this;
-    const lastLineEnd = window.bytes.subarray(0, window.length).lastIndexOf(this.layout.lineEnd);
-    if (brokeOff && !this.layout.json) window.length = lastLineEnd + 1;
     this.ended = true;
-    this.cut(brokeOff ? lastLineEnd + 1 : window.length);
+    if (!brokeOff) return;
+    const wholeLength = window.bytes.subarray(0, window.length).lastIndexOf(this.layout.lineEnd) + 1;
+    this.wholeLinesUntil = window.position + wholeLength;
+    if (!this.layout.json) window.length = wholeLength;
   }
 
-  /** Text from `lastWholeLineEnd` on is given only if it is whole JSON. */
-  private cut(lastWholeLineEnd = Number.POSITIVE_INFINITY): void {
+  /** Gives the next records of what was pushed. Returns true if another call would give more. */
+  cut(): boolean {
     const { window } = this;
+    if (window.length < this.cutAgainAtLength && !this.ended) return false;
     const stopAt = this.ended ? window.length : window.length - LOOKAHEAD_BYTES;
+    const pauseAt = Math.min(stopAt, MOST_BYTES_A_CUT);
     window.open();
     let at = 0;
-    while (at < stopAt) {
+    while (at < pauseAt) {
       let next: number | undefined;
-      if (this.skipping) next = this.skipRest(at, stopAt, this.skipping);
-      else next = this.inList ? this.cutElement(at) : this.cutValue(at);
-      next ??= at < lastWholeLineEnd ? this.cutLine(at) : NEEDS_MORE;
+      if (this.skipping) {
+        next = this.skipping.skip(window, at, stopAt, this.inList);
+        if (this.skipping.isOver) this.skipping = undefined;
+      } else next = (this.inList ? this.cutElement(at) : this.cutValue(at)) ?? this.cutText(at);
       if (next === NEEDS_MORE) break;
       at = next;
     }
+    const hasMore = at >= pauseAt && at < stopAt;
     window.consume(Math.min(at, window.length));
     // Waiting for twice as much keeps the work on a long record linear.
-    this.cutAgainAtLength = window.length * 2;
+    this.cutAgainAtLength = hasMore ? 0 : window.length * 2;
+    return hasMore;
   }
 
-  private cutLine(at: number): number {
-    const { window } = this;
-    const lineEnd = window.find(this.layout.lineEnd, at);
-    const textEnd = lineEnd > at && window.bytes[lineEnd - 1] === CARRIAGE_RETURN ? lineEnd - 1 : lineEnd;
-    if (textEnd - at > this.maxRecordBytes) return this.truncate(at, 'line end');
+  /** A line, or broken JSON up to what looks like the next value on its line. */
+  private cutText(at: number): number {
+    const { window, layout } = this;
+    const lineEnd = window.find(layout.lineEnd, at);
+    const gap = layout.sideBySide ? findValueGap(window, at) : lineEnd;
+    if (gap < lineEnd && gap + LONGEST_GAP_BYTES - at < this.maxRecordBytes) {
+      this.emit(window.decode(at, gap), window.position + at, false);
+      return gap;
+    }
+    if (window.position + at >= this.wholeLinesUntil) return NEEDS_MORE;
+    const textEnd = window.textEnd(at, lineEnd);
+    if (textEnd - at > this.maxRecordBytes) return this.truncate(at);
     if (lineEnd === window.length && !this.ended) return NEEDS_MORE;
     this.emit(window.take(at, textEnd), window.position + at, false);
     return lineEnd + 1;
   }
 
-  /** Outside a list. Undefined means that what starts here is simply a line. */
+  /** Outside a list. Undefined means that what starts here is text. */
   private cutValue(at: number): number | undefined {
     const { window, layout } = this;
     const first = window.bytes[at] as number;
@@ -113,32 +126,24 @@ export class Framer {
       const listStart = window.match(LIST_OPENERS[layout.list], at);
       if (listStart !== undefined) return this.setInList(true, listStart);
     }
+    if (first === COMMA && layout.sideBySide) return window.match(VALUE_GAP, at);
     if (first <= 0x20 && layout.json) {
       const start = window.match(INDENTED_VALUE, at);
       return start === undefined ? undefined : this.cutValue(start);
     }
-    if (first !== OPEN_BRACE || this.isPlainJsonLine(at)) return undefined;
+    if (first !== OPEN_BRACE || (!layout.sideBySide && isLoneValue(window, at, layout.lineEnd))) return undefined;
 
     const end = this.scanValue(at);
     if (end === UNFINISHED) {
       if (window.length - at <= this.maxRecordBytes) return this.ended ? undefined : NEEDS_MORE;
       const onOneLine = window.text.lastIndexOf(layout.lineEnd, at + this.maxRecordBytes) < at;
-      return onOneLine ? this.truncate(at, 'value end') : undefined;
+      return onOneLine ? this.truncate(at, this.scanner) : undefined;
     }
     if (end === BROKEN) return undefined;
     if (end > window.length - LOOKAHEAD_BYTES && !this.ended) return NEEDS_MORE;
     const next = window.match(AFTER_VALUE, end);
     if (next !== undefined) this.emit(window.decode(at, end), window.position + at, false);
     return next;
-  }
-
-  /** The usual case, which needs no scan: a short line that ends with a brace and has no two values side by side. */
-  private isPlainJsonLine(at: number): boolean {
-    const { window } = this;
-    const lineEnd = window.find(this.layout.lineEnd, at);
-    if (lineEnd - at >= LOOKAHEAD_BYTES) return false;
-    const last = window.bytes[lineEnd - 1] === CARRIAGE_RETURN ? lineEnd - 2 : lineEnd - 1;
-    return window.bytes[last] === CLOSE_BRACE && window.find('}{', at) > last && window.find('} {', at) > last;
   }
 
   private cutElement(at: number): number | undefined {
@@ -154,22 +159,13 @@ export class Framer {
       if (next !== undefined) return next;
       end = window.match(BARE_ELEMENT, at) ?? BROKEN;
     }
-    if (end === UNFINISHED && window.length - at > this.maxRecordBytes) return this.truncate(at, 'value end');
+    if (end === UNFINISHED && window.length - at > this.maxRecordBytes) return this.truncate(at, this.scanner);
     if (end === UNFINISHED && !this.ended) return NEEDS_MORE;
-    if (end < 0) return this.cutBrokenElement(at);
+    if (end < 0) return undefined;
     const commaFollows = window.bytes[end] === COMMA && end < window.length;
     const text = commaFollows ? window.take(at, end) : window.decode(at, end);
     this.emit(first === QUOTE ? unquote(text) : text, window.position + at, false);
     return commaFollows ? end + 1 : end;
-  }
-
-  /** Gives a broken element as text, up to its line's end or what looks like the next element, and stays in the list. */
-  private cutBrokenElement(at: number): number | undefined {
-    const { window } = this;
-    const nextElement = window.find('},{', at) + 1;
-    if (nextElement >= window.find(this.layout.lineEnd, at) || nextElement - at > this.maxRecordBytes) return undefined;
-    this.emit(window.decode(at, nextElement), window.position + at, false);
-    return nextElement;
   }
 
   private scanValue(at: number): number {
@@ -178,29 +174,12 @@ export class Framer {
     return this.scanner.scan(bytes, view, at, Math.min(length, at + this.maxRecordBytes));
   }
 
-  private truncate(at: number, until: 'line end' | 'value end'): number {
+  /** `scanner` has got as far as the limit, if the record is JSON. */
+  private truncate(at: number, scanner?: ValueScanner): number {
     const end = at + this.maxRecordBytes;
-    this.skipping = { position: this.window.position + at, until };
+    this.skipping = new OversizedRest(this.window.position + at, this.layout, scanner);
     this.emit(this.window.decode(at, end), this.skipping.position, true);
     return end;
-  }
-
-  private skipRest(at: number, stopAt: number, skipping: { until: 'line end' | 'value end' }): number {
-    const { window, scanner } = this;
-    const lineEnd = window.find(this.layout.lineEnd, at);
-    if (skipping.until === 'value end') {
-      const end = scanner.scan(window.bytes, window.view, at, this.inList ? stopAt : Math.min(stopAt, lineEnd));
-      if (end >= 0) {
-        this.skipping = undefined;
-        return end;
-      }
-      if (end === UNFINISHED && (this.inList || lineEnd >= stopAt)) return stopAt;
-      skipping.until = 'line end';
-      return end === BROKEN ? scanner.brokenAt : lineEnd;
-    }
-    if (lineEnd === window.length) return lineEnd;
-    this.skipping = undefined;
-    return lineEnd + 1;
   }
 
   private setInList(inList: boolean, at: number): number {

@@ -1,4 +1,8 @@
+import { HEAD_BYTES } from '../bytes/inflate.ts';
 import { UnreadableError } from '../bytes/unreadable.ts';
+import { VALUE_GAP } from './value-gap.ts';
+import { ValueScanner } from './value-scanner.ts';
+import { Window } from './window.ts';
 
 /** How an object's records are laid out, told from its first bytes alone. */
 export interface Layout {
@@ -6,6 +10,8 @@ export interface Layout {
   readonly list: 'array' | 'records' | undefined;
   /** The object starts with a JSON value, so an indented brace may start another. */
   readonly json: boolean;
+  /** A line may hold any number of values, so one that is broken must not take the rest of its line along. */
+  readonly sideBySide: boolean;
   /** The records are CloudWatch payloads, or events that carry them. A later line alone cannot claim to be one. */
   readonly payloads: boolean;
   readonly lineEnd: '\n' | '\r';
@@ -18,6 +24,8 @@ export const LIST_OPENERS: Readonly<Record<'array' | 'records', RegExp>> = {
   records: /\{\s*"Records"\s*:\s*\[(?=\s*[{\]])/y,
 };
 
+/** `["10:00", "INFO", "started"]` on each line is a record, not a list of them. */
+const ARRAY_A_LINE = /^\[ *".*\]\r?\n\[/;
 const PAYLOAD_START =
   /^(?:\[\s*|\{\s*"Records"\s*:\s*\[\s*)?\{\s*"(?:messageType|owner|logGroup|logStream|logEvents|subscriptionFilters|policyLevel|awslogs|kinesis|invocationId)"/;
 const PAYLOAD_MARK = /"(?:logEvents"\s*:\s*\[|data"\s*:\s*"H4sI)/;
@@ -45,13 +53,26 @@ export function detectLayout(firstBytes: Buffer): Layout {
   const start = head.trimStart();
   const list = (['array', 'records'] as const).find((name) => {
     LIST_OPENERS[name].lastIndex = 0;
-    return LIST_OPENERS[name].test(start);
+    return LIST_OPENERS[name].test(start) && !ARRAY_A_LINE.test(start);
   });
+  const json = list !== undefined || start.startsWith('{');
   return {
     list,
-    json: list !== undefined || start.startsWith('{'),
+    json,
+    sideBySide: list !== undefined || (json && sharesFirstLine(start, firstBytes.length >= HEAD_BYTES)),
     payloads: PAYLOAD_START.test(start) && PAYLOAD_MARK.test(start),
     lineEnd: head.includes('\r') && !head.includes('\n') ? '\r' : '\n',
     head,
   };
+}
+
+/** Whether another value follows the first on its line. If that line goes on past the head, one well may. */
+function sharesFirstLine(head: string, goesOn: boolean): boolean {
+  const [line = ''] = head.split(/[\r\n]/, 1);
+  if (goesOn && line.length === head.length) return true;
+  const window = new Window(0);
+  window.append(Buffer.from(line));
+  window.open();
+  const end = new ValueScanner().scan(window.bytes, window.view, 0, window.length);
+  return end >= 0 && window.match(VALUE_GAP, end) !== undefined;
 }

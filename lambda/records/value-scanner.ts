@@ -18,7 +18,8 @@ const STRING = 6;
 const BYTE_CLASSES = new Uint8Array(256).fill(FOREIGN);
 for (const [characters, byteClass] of [
   [' \t\r\n', SPACE],
-  ['0123456789+-.eEtrufalsn', SCALAR],
+  // Python writes `NaN` and `Infinity`.
+  ['0123456789+-.eEtrufalsnNIiy', SCALAR],
   [',:', SEPARATOR],
   ['{[', OPENER],
   ['}]', CLOSER],

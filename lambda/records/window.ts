@@ -1,6 +1,10 @@
 import { isAscii } from 'node:buffer';
 import { EncodedText, offerEncoding } from '../json/slab.ts';
 
+/** Records are cut only with this much in view, or the object's end, so that chunk sizes never change the result. */
+export const LOOKAHEAD_BYTES = 16 * 1024;
+
+const CARRIAGE_RETURN = 0x0d;
 const SPARE_BYTES = 16;
 const ASCII_BLOCK_BYTES = 2048;
 
@@ -15,7 +19,7 @@ export class Window {
   text = '';
   private asciiUntil = -1;
   private isLent = false;
-  private readonly found = new Map<string, number>();
+  private readonly found = new Map<string | RegExp, number>();
 
   constructor(position: number) {
     this.position = position;
@@ -58,15 +62,23 @@ export class Window {
     return text;
   }
 
+  /** Where a line ends without its carriage return. */
+  textEnd(start: number, lineEnd: number): number {
+    return lineEnd > start && this.bytes[lineEnd - 1] === CARRIAGE_RETURN ? lineEnd - 1 : lineEnd;
+  }
+
   decode(start: number, end: number): string {
     return this.bytes.toString(undefined, start, end);
   }
 
-  /** The next offset of `needle`, or the window's length. `from` never goes back, so nothing is searched twice. */
-  find(needle: string, from: number): number {
+  /**
+   * The next offset of a text or a global pattern, or the window's length. `from` never goes back, so nothing is
+   * searched twice.
+   */
+  find(needle: string | RegExp, from: number): number {
     const known = this.found.get(needle);
     if (known !== undefined && known >= from) return known;
-    const index = this.text.indexOf(needle, from);
+    const index = typeof needle === 'string' ? this.text.indexOf(needle, from) : this.search(needle, from);
     const next = index < 0 ? this.length : index;
     this.found.set(needle, next);
     return next;
@@ -76,6 +88,11 @@ export class Window {
   match(pattern: RegExp, at: number): number | undefined {
     pattern.lastIndex = at;
     return pattern.test(this.text) ? pattern.lastIndex : undefined;
+  }
+
+  private search(pattern: RegExp, from: number): number {
+    pattern.lastIndex = from;
+    return pattern.exec(this.text)?.index ?? -1;
   }
 
   private findNonAscii(from: number): number {

@@ -77,6 +77,11 @@ test('cut-off gzip ships its whole lines and no part of one', async () => {
   expect(documents.map(({ message }) => message)).toEqual(lines.slice(0, documents.length));
 });
 
+test('a whole JSON value just before the damage is shipped', async () => {
+  const { shipment, documents } = await shipOffline(objectInput(gzipSync(record(1)).subarray(0, -3)));
+  expect([shipment.unreadable.code, documents.length]).toEqual(['corrupt', 1]);
+});
+
 test('a large plain object is shared out at events, and the shares give the same ids', async () => {
   const event = `${trace(1)}${`\tat a.${'B'.repeat(4000)}.c(B.java:1)\n`.repeat(7)}`;
   const content = Buffer.from(event.repeat(Math.ceil((2.01 * SHARE_BYTES) / event.length) | 1));

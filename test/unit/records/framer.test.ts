@@ -15,9 +15,11 @@ function frame(content, { step = 65_536, from = { position: 0, inList: false } }
   const framer = new Framer(options, (text, position, truncated) => records.push({ text, position, truncated }));
   for (let at = from.position; at < bytes.length; at += step) {
     framer.push(bytes.subarray(at, at + step));
+    while (framer.cut()) cursors.push({ position: framer.position, inList: framer.inList });
     cursors.push({ position: framer.position, inList: framer.inList });
   }
   framer.end();
+  while (framer.cut());
   return { records, cursors };
 }
 
@@ -47,9 +49,28 @@ test.each([
   ['a line cut inside a string', `{"a":"no end\n${B}`, ['{"a":"no end', B]],
   ['JSON followed by words', `${B} and more\n{not json}`, [`${B} and more`, '{not json}']],
   ['a broken element', `[${B},{"a":oops},${B}]`, [B, '{"a":oops}', B]],
+  ['values with commas or tabs between', `${A},${B}\t${B}`, [A, B, B]],
+  ['a broken value back to back', `${B}{"a":oops}${B}${A}`, [B, '{"a":oops}', B, A]],
+  ['a broken element, as Python spaces them', `[${B}, {"a": oops}, ${B}]`, [B, '{"a": oops}', B]],
+  ["Python's NaN", `[${B}, {"a": [{}, {}], "b": NaN}, ${B}]`, [B, '{"a": [{}, {}], "b": NaN}', B]],
+  [
+    'a broken element that holds a list',
+    `[{"a":oops,"b":[{},{}]},${B},${B}\n]`,
+    ['{"a":oops,"b":[{}', '{}', '}', B, B, ']'],
+  ],
+  ['a broken JSON line that holds a list', `${A}\n{"a":oops,"b":[{},{}]}\n`, [A, '{"a":oops,"b":[{},{}]}']],
+  ['a row of values on each line', '["a",1]\r\n["b",2]', ['["a",1]', '["b",2]']],
   ['an array that is cut off', `[${A},{"b":`, [A, '{"b":']],
 ])('cuts %s', (_name, content, expected) => {
   expect(texts(content)).toEqual(expected);
+});
+
+test('short lines that piled up behind a long one are given a part at a time', () => {
+  let count = 0;
+  const options = { layout: detectLayout(Buffer.from('a')), maxRecordBytes: LIMIT, position: 0, inList: false };
+  const framer = new Framer(options, () => count++);
+  framer.push(Buffer.from('a\n'.repeat(500_000)));
+  expect([framer.cut(), count < 100_000]).toEqual([true, true]);
 });
 
 test('positions are byte offsets', () => {
@@ -61,7 +82,9 @@ test.each([
   ['a line', `${'x'.repeat(LIMIT * 5)}\n${A}`],
   ['a JSON line', `${huge}\n${A}`],
   ['a value back to back', `${huge}${A}`],
+  ['a value before a comma', `${huge},${A}`],
   ['an element', `[${huge},${A}]`],
+  ['a broken element', `[${huge.slice(0, -1)},"a":oops},${A}]`],
 ])('cuts %s that is over the limit, and goes on after it', (_name, content) => {
   for (const step of [1000, 65_536]) {
     const [first, ...rest] = frame(content, { step }).records.filter(({ text }) => text);
@@ -82,7 +105,7 @@ const piece = fc.constantFrom(
   ...[`${A}\n`.repeat(700), `${B},`.repeat(700), 'x'.repeat(9000), huge, `{"long":"${'y'.repeat(17_000)}"}`],
 );
 const content = fc
-  .tuple(fc.constantFrom('', `[${A},`, `{"Records":[${A},`, A), fc.array(piece, { maxLength: 30, size: 'max' }))
+  .tuple(fc.constantFrom('', `[${A},`, `{"Records":[${A},`, A, A + A), fc.array(piece, { maxLength: 30, size: 'max' }))
   .map(([start, pieces]) => start + pieces.join(''));
 
 test('neither chunk sizes nor resuming change the records', () => {

@@ -36,9 +36,12 @@ async function get(client: S3Client, address: ObjectAddress, range?: string): Pr
   const { bucket, key, etag, versionId } = address;
   const ifMatch = etag && `"${etag.replaceAll('"', '')}"`;
   try {
-    return await client.send(
+    const reply = await client.send(
       new GetObjectCommand({ Bucket: bucket, Key: key, VersionId: versionId, IfMatch: ifMatch, Range: range }),
     );
+    // An error that comes before reading starts would end the process. The stream keeps it for its reader.
+    (reply.Body as Readable).on('error', () => {});
+    return reply;
   } catch (error) {
     const { name, $metadata } = error as Error & { $metadata?: { httpStatusCode?: number } };
     if (name === 'InvalidObjectState')

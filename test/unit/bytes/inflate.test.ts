@@ -64,6 +64,13 @@ test.each([
   expect(LONG.startsWith(text)).toBe(true);
 });
 
+test('a zstd frame that needs more memory than the limit is refused, after those before it', async () => {
+  // A frame with a window of 2^(10 + exponent) bytes, and one raw block.
+  const frame = (exponent) => join(Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, exponent << 3, 0x41, 0, 0]), SHORT);
+  const { text, error } = await read(join(frame(15), frame(16)));
+  expect([text, error?.code]).toEqual([SHORT, 'too_large']);
+});
+
 test('a download that breaks is not taken for a damaged object', async () => {
   const whole = gzipSync(LONG);
   const reset = new Error('socket hang up');

@@ -1,4 +1,4 @@
-import { ClusterError } from '../cluster/cluster.ts';
+import { ClusterError, withoutDocument } from '../cluster/cluster.ts';
 import type { Target } from '../indices/placement.ts';
 import type { Batch, Refusal } from './batch.ts';
 import { ALL_STORED, type BulkResults } from './request.ts';
@@ -47,7 +47,7 @@ function describe({ status, error }: ItemResult): ConstructorParameters<typeof C
   const { type = 'no error type', reason = '' } = error ?? {};
   const aboutTheCluster = /block|validation|rejected|unavailable|circuit|not_found|closed|security/.test(type);
   return [
-    `the cluster answered ${status} for a document (${type})${aboutTheCluster ? `: ${reason}` : ''}`,
+    `the cluster answered ${status} for a document (${type})${aboutTheCluster ? `: ${withoutDocument(reason)}` : ''}`,
     { status, type },
   ];
 }

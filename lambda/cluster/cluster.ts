@@ -45,6 +45,13 @@ export interface EngineError {
 }
 
 const LONGEST_QUOTED_REPLY = 300;
+/** A shard that is down or busy describes the request that it failed, with the document if there was only one. */
+const QUOTED_DOCUMENT = /source\[.*/s;
+
+/** An engine's reason as it may be logged. */
+export function withoutDocument(reason: string): string {
+  return reason.replace(QUOTED_DOCUMENT, '...');
+}
 
 /** Sends a request that must succeed, and returns the reply's body. */
 export async function call<Body = unknown>(cluster: Cluster, request: ClusterRequest): Promise<Body> {
@@ -58,7 +65,7 @@ export function errorFromReply(request: ClusterRequest, { status, body }: Cluste
   const reason = error?.root_cause?.[0]?.reason ?? error?.reason;
   const detail =
     reason ?? (typeof body === 'string' ? body : (JSON.stringify(body) ?? '')).slice(0, LONGEST_QUOTED_REPLY);
-  return new ClusterError(`${request.method} ${request.path} answered ${status}: ${detail}`, {
+  return new ClusterError(`${request.method} ${request.path} answered ${status}: ${withoutDocument(detail)}`, {
     status,
     type: error?.type,
   });

@@ -45,7 +45,9 @@ export async function* parquetRows(bytes: StoredBytes, firstRow: number): AsyncI
     }
   } catch (error) {
     if (readFailure || error instanceof UnreadableError) throw readFailure?.error ?? error;
-    throw new UnreadableError('corrupt', `the Parquet data is corrupt or cut off (${(error as Error).message})`);
+    // The JSON parser's own message quotes the value.
+    const reason = error instanceof SyntaxError ? 'a JSON column holds something else' : (error as Error).message;
+    throw new UnreadableError('corrupt', `the Parquet data is corrupt or cut off (${reason})`);
   }
 }
 

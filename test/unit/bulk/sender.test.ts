@@ -51,6 +51,21 @@ test.each([
   expect(books).toMatchObject({ parked: 0, unfinished: 0 });
 });
 
+const SHARD_DOWN = itemError(
+  503,
+  'unavailable_shards_exception',
+  '[a][0] primary shard is not active Timeout: [1m], request: [BulkShardRequest [[a][0]] containing ' +
+    '[index {[a][1], source[{"message":"private"}]}]]',
+);
+test.each([
+  ['an item', { onItem: () => SHARD_DOWN }],
+  ['a request', { onRequest: (_request, response) => reply(response, 503, SHARD_DOWN) }],
+])('the fault of %s does not quote its document', async (_name, behaviour) => {
+  const { shipment } = await ship(stagesFor((await bulkServer(behaviour)).url, { patienceMs: 0 }), ['private']);
+  expect(shipment.failure.cause.message).toContain('primary shard is not active');
+  expect(shipment.failure.cause.message).not.toContain('private');
+});
+
 test('refused documents are set aside and counted, and the rest go on', async () => {
   const server = await bulkServer({
     onItem: ({ message }) => message !== 'b' && itemError(400, 'mapper_parsing_exception'),

@@ -4,7 +4,7 @@ import { STORE_PREFIX } from '../config/store-layout.ts';
 import { compileSelection } from '../subscriber/selection.ts';
 import { type BackfillReply, backfillProgressSchema, backfillRequestSchema } from './backfill-protocol.ts';
 import { readBucket } from './bucket-read.ts';
-import { groupReadSchema, readGroup } from './group-read.ts';
+import { groupReadSchema, readGroup, SETTLE_MS } from './group-read.ts';
 import type { ListedObject, Poller } from './ports.ts';
 import { Shift } from './shift.ts';
 
@@ -14,6 +14,7 @@ const STEP_MS = 5000;
 /** A stored format. */
 const backfillSchema = z.object({
   version: z.literal(1),
+  startedAt: z.number(),
   progress: backfillProgressSchema,
   /** Of the globs or of the config's entries for the bucket, how many have been listed to their end. */
   listed: z.number(),
@@ -40,6 +41,7 @@ async function step(poller: Poller, event: unknown): Promise<BackfillReply> {
   const key = `${STORE_PREFIX.poller}backfills/${id}.json`;
   const backfill: Backfill = backfillSchema.optional().parse(restart ? undefined : await store.read(key)) ?? {
     version: 1,
+    startedAt: clock.now(),
     progress: { since, until, steps: 0, count: 0, bytes: 0, skipped: [], done: false },
     listed: 0,
     logGroups: [],
@@ -98,10 +100,18 @@ async function advanceGroups(poller: Poller, globs: string[], backfill: Backfill
   if (logGroups.length === 0) {
     throw new Error(`no log group in ${poller.account}, ${poller.region} matches ${globs.join(' or ')}`);
   }
+  // Half a stack trace, sent from here first, would take the id of the whole. So those that had begun get time to end.
+  const begunBefore = backfill.startedAt + 1;
+  const unsettledMs = Math.min(progress.until, begunBefore) + SETTLE_MS - poller.clock.now();
+  if (unsettledMs > 0 && !shift.dryRun) {
+    progress.at = 'waiting up to a minute for the newest lines';
+    await poller.clock.sleep(Math.min(unsettledMs, STEP_MS));
+    return false;
+  }
   const selection = compileSelection({ ...poller.config.logGroups, include: globs });
   for (const logGroup of logGroups.slice(progress.groups.finished)) {
     progress.at = logGroup;
-    const read = backfill.read ?? { since: progress.since, until: progress.until };
+    const read = backfill.read ?? { since: progress.since, until: progress.until, begunBefore };
     const outcome = await readGroup(poller, selection, logGroup, read, shift);
     backfill.read = outcome.status === 'paused' ? outcome.rest : undefined;
     if (outcome.status === 'skipped') progress.skipped.push({ logGroup, reason: outcome.reason });

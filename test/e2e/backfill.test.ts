@@ -40,6 +40,7 @@ test('a backfill ships the past at its rate, goes on after a failure, and adds n
   expect(live).toBe(20 + 9997 + 1);
 
   const byGlob = ['backfill', '--log-group', '/app/*', '--since', '2d', '--until', String(rig.clock.now() + 1)];
+  await rig.advance(MINUTE_MS);
   expect(JSON.parse((await logferry(...byGlob, '--dry-run', '--json')).stdout)).toMatchObject({ events: 10_002 });
   await rig.settle();
   expect(await scratch.count()).toBe(live);

@@ -64,6 +64,31 @@ test('globs take the place of include, and the rest of the selection holds', asy
   ]);
 });
 
+test('up to now, a stack trace that is still being written is sent whole, and what begins later is left', async () => {
+  const account = smallAccount();
+  account.createGroup('/app/web');
+  const trace = ['java.io.IOException: shut', '\tat a.B.c(B.java:1)', '\tat a.B.d(B.java:2)'];
+  const startedAt = account.now;
+  for (const line of trace.slice(0, 2)) account.log('/app/web', line);
+  const event = request(account, { logGroups: ['/app/*'] }, { until: startedAt + DAY, stepBytes: 1e6 });
+  await backfillStep(account.poller, event);
+  account.log('/app/web', trace[2], { timestamp: startedAt });
+  account.log('/app/web', 'INFO begun later');
+  await runToEnd(account, event);
+  expect(account.payloads.map(({ logEvents }) => logEvents.map(({ message }) => message))).toEqual([trace]);
+});
+
+test.each([
+  ['a window in the past', (now) => ({ until: now - DAY })],
+  ['a dry run', () => ({ dryRun: true })],
+])('%s does not wait', async (_, settings) => {
+  const account = smallAccount();
+  account.createGroup('/app/web');
+  const { now } = account;
+  const { progress } = await backfillStep(account.poller, request(account, { logGroups: ['*'] }, settings(now)));
+  expect([progress.done, account.now]).toEqual([true, now]);
+});
+
 test.each([
   [{ bucket: 'other', prefix: '' }, 'no entry under buckets covers s3://other/'],
   [{ bucket: 'logs', prefix: 'private/' }, 'no entry under buckets covers s3://logs/private/'],

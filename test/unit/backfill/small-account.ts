@@ -21,7 +21,12 @@ export function smallAccount(settings = {}, { pageSize = 3, pageMs = 0 } = {}) {
     account: '111122223333',
     region: 'eu-west-1',
     filterName: 'ours',
-    clock: { now: () => account.now },
+    clock: {
+      now: () => account.now,
+      async sleep(ms) {
+        account.now += ms;
+      },
+    },
     store: memoryStore(() => account.now),
     outlet: {
       async publish(body) {

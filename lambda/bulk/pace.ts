@@ -4,16 +4,20 @@ const SMALLEST_PACED_BYTES = 128 * 1024;
 const GROWTH = 1.25;
 /** A limit that was met with a 413 is tried again after this long, in case it was raised. */
 const SIZE_LIMIT_MEMORY_MS = 5 * 60_000;
+/** A lower one is more likely a stray reply. If it is real, requests go on being split. */
+const SMALLEST_REMEMBERED_LIMIT_BYTES = 32 * 1024;
 
 /** How large and how many requests the cluster takes just now: halved when it pushes back, regained bit by bit. */
 export class Pace {
   maxBytes: number;
   maxInFlight: number;
   private readonly config: BulkConfig;
+  private readonly floor: number;
   private sizeLimit = { bytes: 0, until: 0 };
 
   constructor(config: BulkConfig) {
     this.config = config;
+    this.floor = Math.min(SMALLEST_REMEMBERED_LIMIT_BYTES, config.maxSize);
     this.maxBytes = config.maxSize;
     this.maxInFlight = config.maxInFlight;
   }
@@ -21,7 +25,7 @@ export class Pace {
   accepted(): void {
     const ceiling = Date.now() < this.sizeLimit.until ? this.sizeLimit.bytes : this.config.maxSize;
     if (this.maxBytes >= ceiling) this.maxInFlight = Math.min(this.config.maxInFlight, this.maxInFlight + 1);
-    this.maxBytes = Math.min(ceiling, Math.ceil(this.maxBytes * GROWTH));
+    this.maxBytes = Math.min(ceiling, Math.max(this.floor, Math.ceil(this.maxBytes * GROWTH)));
   }
 
   pushedBack(): void {
@@ -31,6 +35,7 @@ export class Pace {
 
   tooLarge(requestBytes: number): void {
     this.maxBytes = Math.min(this.maxBytes, requestBytes >> 1);
-    this.sizeLimit = { bytes: this.maxBytes, until: Date.now() + SIZE_LIMIT_MEMORY_MS };
+    const bytes = Math.max(this.maxBytes, this.floor);
+    this.sizeLimit = { bytes, until: Date.now() + SIZE_LIMIT_MEMORY_MS };
   }
 }

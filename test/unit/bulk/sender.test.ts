@@ -119,6 +119,14 @@ test('413 splits the request, is remembered, and refuses only a document that is
   expect(server.requests.filter(tooLarge)).toEqual([]);
 });
 
+test('a stray 413 for a tiny request does not keep requests tiny', async () => {
+  const server = await bulkServer({ onRequest: ({ number }, response) => number === 0 && reply(response, 413, '') });
+  const stages = stagesFor(server.url);
+  await ship(stages, ['a', 'b']);
+  await ship(stages, numberedLines(1000));
+  expect(server.requests.length).toBeLessThan(60);
+});
+
 test('requests shrink while the cluster pushes back, and grow again', async () => {
   const server = await bulkServer({ onRequest: ({ number }, response) => number < 2 && reply(response, 429, {}) });
   const stages = stagesFor(server.url, { settings: { bulk: { maxSize: '1MiB' } } });

@@ -1,6 +1,6 @@
 import { LOG_LEVEL, TIMESTAMP } from '../core-fields.ts';
 import * as ecs from '../ecs-fields.ts';
-import { defineField } from '../field.ts';
+import { defineField, type Field } from '../field.ts';
 import type { Format } from '../format.ts';
 import { normalizeLevel } from '../level.ts';
 import { Mapping, putIfPresent } from '../mapping/mapping.ts';
@@ -12,7 +12,7 @@ import { readWords } from '../payload.ts';
 
 const PATH = 'aws.rds';
 const DATABASE = defineField('aws.rds.database', 'keyword');
-const SEVERITY = defineField('aws.rds.severity', 'keyword');
+export const POSTGRESQL_SEVERITY: Field = defineField('aws.rds.severity', 'keyword');
 const TIME = String.raw`\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d{1,6})? (?:[A-Z]{3,5}|[-+]\d{2,4})`;
 const SEVERITIES = String.raw`LOG|ERROR|FATAL|PANIC|WARNING|NOTICE|INFO|DEBUG\d?|DETAIL|HINT|STATEMENT|CONTEXT|QUERY|LOCATION`;
 /** Two spaces follow the severity, whatever `log_line_prefix` puts before it. */
@@ -54,7 +54,7 @@ export const postgresql: Format = {
       const message = text.slice(whole.length);
       const event = readWords(message, context);
       if (!TIME_MAPPING.store(event, time, context)) keep(event, PATH, 'time', time);
-      event.put(SEVERITY, severity);
+      event.put(POSTGRESQL_SEVERITY, severity);
       putIfPresent(event, LOG_LEVEL, severity === 'LOG' ? 'info' : normalizeLevel(severity.replace(/\d/, '')));
       putIfPresent(event, ecs.ERROR_CODE, sqlState);
       DURATION.readInto(event, message, context);

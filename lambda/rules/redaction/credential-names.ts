@@ -6,8 +6,8 @@ export type Secrecy = 'whole' | 'scalar' | 'none';
 const WHOLE_ENDINGS = [
   'password passwords passwd pwd passphrase passcode passwordhash passworddigest',
   'passwordconfirm passwordconfirmation passwordrepeat',
-  'secret secretkey secretaccesskey secretstring secretbinary secretvalue',
-  'apikey apikeys privatekey signingkey encryptionkey masterkey subscriptionkey',
+  'secret secretkey secretkeybase secretaccesskey secretstring secretbinary secretvalue',
+  'apikey apikeys privatekey signingkey encryptionkey masterkey subscriptionkey accountkey sharedaccesskey',
   'authorization authorizationheader authheader basicauth cookie cookies jsessionid phpsessid',
   'jwt xamzsignature xgoogsignature clientassertion samlresponse',
 ].flatMap((line) => line.split(' '));

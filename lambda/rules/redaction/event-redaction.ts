@@ -15,6 +15,7 @@ import { FieldPath, forEachTree } from '../field-path.ts';
 import { flatten, isHarmless } from './credential-names.ts';
 import { SHORTEST_TELLING } from './known-secrets.ts';
 import type { Policy } from './policy.ts';
+import { sqlPasswordsIn } from './sql-passwords.ts';
 import { type TextKind, TextScrubber } from './text-scrubber.ts';
 
 /** The fields that the pipeline, and not the line, fills with text. */
@@ -30,6 +31,9 @@ const PAIR_VALUE = /^(?:header|parameter)?_?values?$/i;
 export const PAIR_NAME: RegExp = /^(?:header|parameter)?_?(?:name|key)$|^header$/i;
 /** Such an array may alternate names and values, or hold them in twos. */
 export const HEADER_LIST: RegExp = /headers$/i;
+/** In such an array, the value of `--password` is the next element. */
+export const COMMAND_LINE: RegExp = /^(?:arg[sv]|arguments|cmd|command)$/i;
+const OPTION = /^--(?!no-)[\w-]+$/;
 
 const OWN_TAGS: readonly string[] = ['parse_failed', 'overflow', 'truncated'] satisfies Tag[];
 
@@ -46,6 +50,7 @@ export class EventRedaction {
   hideFields(policy: Policy): void {
     if (policy.namedFinders.length === 0) return;
     const { event } = this;
+    if (policy.readsSql) for (const value of sqlPasswordsIn(event)) this.scrubber.secrets.add(value, policy);
     const isSecret = (path: string, byName: boolean): boolean =>
       policy.paths.get(path) ?? (byName && policy.judge(keyOf(path)) !== 'none');
     this.rewriteFields(
@@ -84,9 +89,8 @@ export class EventRedaction {
       const listed = policy.paths.size > 0 ? listedAs(path, parentPath.length, policy) : undefined;
       if (listed === false) continue;
       let secrecy = listed ? 'whole' : policy.judge(key);
-      if (secrecy === 'none') {
-        const label = inHeaders && parent.kind === 'array' ? before : undefined;
-        if (label?.kind === 'string') secrecy = policy.judge(keyOf(label.toText()));
+      if (secrecy === 'none' && parent.kind === 'array' && before && labels(before, child, inHeaders)) {
+        secrecy = policy.judge(keyOf(before.toText()));
       }
       if (secrecy === 'whole' || (secrecy === 'scalar' && child.kind !== 'object')) this.hideAll(child, key, policy);
       else if (child.first) {
@@ -179,6 +183,12 @@ export class EventRedaction {
     this.event.labels = copy;
     return copy;
   }
+}
+
+/** Whether an element of an array is the name of the next. */
+function labels(element: JsonNode, next: JsonNode, inHeaders: boolean): boolean {
+  if (element.kind !== 'string') return false;
+  return inHeaders || (OPTION.test(element.toText()) && !next.toText().startsWith('--'));
 }
 
 /** What the policy says of the path, or of one that its dotted key goes through. */

@@ -1,16 +1,20 @@
 import type { LogEvent } from '../../events/event.ts';
 import { definedFields, type Field } from '../../events/field.ts';
+import { POSTGRESQL_SEVERITY } from '../../events/formats/postgresql.ts';
 import { type Key, keyOf, memoizeByKey } from '../../json/key.ts';
 import { JsonNode } from '../../json/node.ts';
-import { HEADER_LIST, PAIR_NAME, PIPELINE_FIELDS } from './event-redaction.ts';
+import { COMMAND_LINE, HEADER_LIST, PAIR_NAME, PIPELINE_FIELDS } from './event-redaction.ts';
 import type { NameSieve } from './name-sieve.ts';
 import type { Policy } from './policy.ts';
+import { sqlPasswordsIn } from './sql-passwords.ts';
 
 /** What a name asks for: nothing more, a look at the text, a look at a value that may be a secret's name, or all. */
 const CLEAR = 0;
 const READ_TEXT = 1;
 const READ_NAME = 2;
 const SUSPECT = 3;
+/** Asked by a field that only PostgreSQL's events have, so that no other event pays for the search. */
+const READ_SQL = 4;
 const SHORTEST_SUSPECT_BYTES = 'pwd=x'.length;
 /** Defined keywords that hold free text. The others hold ids, codes and addresses, too many to read on every event. */
 const FREE_TEXT = /ur[il]$|^url\.(?:path|query|full|original)|referr?er|request$|message|command|statement/;
@@ -30,16 +34,17 @@ export class EventSieve {
     this.mayHide = memoizeByKey(policy.mayHide);
     this.byKey = memoizeByKey((name) => {
       if (policy.mayHide(name) || this.text.suspectsText(name)) return SUSPECT;
-      return PAIR_NAME.test(name) || HEADER_LIST.test(name) ? READ_NAME : READ_TEXT;
+      return [PAIR_NAME, HEADER_LIST, COMMAND_LINE].some((form) => form.test(name)) ? READ_NAME : READ_TEXT;
     });
   }
 
-  suspects({ fields, values, data, app, misfits }: LogEvent): boolean {
+  suspects(event: LogEvent): boolean {
+    const { fields, values, data, app, misfits } = event;
     for (let at = 0; at < fields.length; at++) {
       const asks = this.bySlot[(fields[at] as Field).slot];
       if (asks === CLEAR) continue;
       const value = values[at];
-      if (asks === SUSPECT) return true;
+      if (asks === SUSPECT || (asks === READ_SQL && sqlPasswordsIn(event).length > 0)) return true;
       if (value instanceof JsonNode ? this.suspectsString(value) : this.text.suspectsText(String(value))) return true;
     }
     if ((data && this.suspectsTree(data)) || (app && this.suspectsTree(app))) return true;
@@ -83,6 +88,7 @@ export class EventSieve {
     if (this.policy.paths.get(field.path)) return SUSPECT;
     if (PIPELINE_FIELDS.has(field)) return CLEAR;
     if (this.policy.judge(keyOf(field.path)) !== 'none') return SUSPECT;
+    if (field === POSTGRESQL_SEVERITY) return READ_SQL;
     return field.type === 'text' || (field.type === 'keyword' && FREE_TEXT.test(field.path)) ? READ_TEXT : CLEAR;
   }
 }

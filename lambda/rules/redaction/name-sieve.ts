@@ -13,6 +13,8 @@ const PERCENT = 0x25;
 const SLASH = 0x2f;
 const BACKSLASH = 0x5c;
 const AT_SIGN = 0x40;
+const OPEN_BRACKET = 0x5b;
+const LETTER_M = 0x6d;
 
 /** Leaves out those of addresses, times and arrows, which are too far from a letter to end a name. */
 const SEPARATOR = /[:=>%](?<![\d.:]{4}[:=]| ->)/;
@@ -68,6 +70,7 @@ export class NameSieve {
   endsInName(bytes: Buffer, start: number, end: number): boolean {
     let at = end - 1;
     while (at >= start && BEFORE_SEPARATOR[bytes[at] as number]) at--;
+    if (bytes[at] === LETTER_M && endsInColourCode(bytes, at)) return true;
     for (let row = 0, fillers = 0; at >= start; at--) {
       const byte = bytes[at] as number;
       const letter = (byte | 0x20) - 0x61;
@@ -79,6 +82,11 @@ export class NameSieve {
     }
     return this.passesAll;
   }
+}
+
+/** Such as `ESC[0m` or `ESC[39m`, behind which a name may hide. */
+function endsInColourCode(bytes: Buffer, at: number): boolean {
+  return bytes[at - 2] === OPEN_BRACKET || bytes[at - 3] === OPEN_BRACKET;
 }
 
 function opensUserInfo(bytes: Buffer, at: number, end: number): boolean {

@@ -6,7 +6,7 @@ import type { Finder } from './presets.ts';
 export const PAIR_ENDING = 'value';
 
 const LONGEST_ELEMENT = 4096;
-const NAME = /(?<![\p{L}\w.-])([\p{L}\w.-]{1,128})(\]?["']?\]?)[ \t]{0,4}(=>|[:=>])(\s{0,16})/gu;
+const NAME = /(?<![\p{L}\w.-])([\p{L}\w.-]{1,128})(\]?["']?\]?)[ \t]{0,40}(=>|[:=>])(\s{0,16})/gu;
 const WORD_BEFORE = /(?<=([A-Za-z]{1,16} ))/y;
 const PAIR = /["']?([\w.-]{1,64})["']?\s{0,16},\s{0,64}["']?value["']?\s?[:=]\s?/iy;
 const NAMES_A_PAIR = /^(?:name|key|header)$/i;
@@ -19,6 +19,7 @@ const MORE_PARAMETERS = /(?:"[^"\s]{1,512}")?(?:[;,] ?[\w.-]{1,64}=(?:"[^"]{0,51
 const SENTENCE = /[A-Za-z][a-z]{0,15} [a-z]{1,16}(?![\w=:])|[\w.]{1,80}(?:Exception|Error)\b/y;
 const USUAL_IN_PROSE = /^(?:token|credentials?|authorization|cookies?|pass)$/i;
 const PLAIN_WORD = /(?:[A-Za-z][a-z]{0,15}[.,:;!]?|\W|\d{1,3})(?!\S)/y;
+const PYTHON_STRING = /[bu]'/y;
 const USER_INFO = /:\/\/[^\s/:@"]{0,128}:([^\s/?#"]{1,256})@/g;
 
 export function namedValueFinder(judge: (name: string) => Secrecy): Finder {
@@ -90,6 +91,7 @@ function valueAt({ text, name, from, before, nameIsQuoted }: Place): [number, nu
     const closesOuterString = !nameIsQuoted && /^(?:[\s,}\]]|$)/.test(text.slice(from + 1, from + 2));
     return closesOuterString ? [from, from] : [from + 1, closingQuote(text, from)];
   }
+  if (matchAt(PYTHON_STRING, text, from)) return [from + 2, closingQuote(text, from + 1)];
   // An escaped quote opens a value that the unescaped text will show.
   if (opener === '\\' && /^\\+["']/.test(text.slice(from, from + 8))) return [from, from];
   if (opener === '{' || opener === '[') return [from, afterBrackets(text, from)];

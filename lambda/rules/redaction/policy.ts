@@ -30,6 +30,8 @@ export interface Policy {
   /** For a line kept as text, where a path can be told only by its last name. */
   readonly rawLineFinder: Finder | undefined;
   readonly finders: readonly Finder[];
+  /** Whether to look for passwords in PostgreSQL's statements. */
+  readonly readsSql: boolean;
   conceal(value: string): string;
 }
 
@@ -49,6 +51,7 @@ export function defaultPolicy({ credentials, alsoMask, neverMask }: Config['reda
     paths: new Map([...never.paths.map((path) => [path, false] as const), ...named.paths]),
     namedFinders: credentials ? [...named.namedFinders, findUrlPasswords] : named.namedFinders,
     finders: [],
+    readsSql: credentials,
     conceal: () => MASK,
   };
 }
@@ -59,6 +62,7 @@ export function rulePolicy(step: RedactionStep, hashKey: string | undefined): Po
   return {
     ...named,
     isFromRule: true,
+    readsSql: false,
     namedFinders: step.fields ? named.namedFinders : [],
     finders: [...(step.presets ?? []).flatMap((name) => PRESETS[name]), ...(step.patterns ?? []).map(patternFinder)],
     // With no key, as in a preview, a hash could be reversed by guessing.

@@ -7,7 +7,8 @@ export interface Spelling {
 
 const MOST_LAYERS = 4;
 const ESCAPE =
-  /%[0-7][\da-f]|%[cd][\da-f]%[89ab][\da-f]|%e[\da-f](?:%[89ab][\da-f]){2}|%f[0-4](?:%[89ab][\da-f]){3}|\\u[\da-f]{4}|\\x[\da-f]{2}|\\["'\\/nrt]|&#\d{2,4};|&#x[\da-f]{2,4};|&(?:amp|quot|apos|lt|gt);/gi;
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes stand between names and values
+  /\x1b\[[\d;]{0,20}m|%[0-7][\da-f]|%[cd][\da-f]%[89ab][\da-f]|%e[\da-f](?:%[89ab][\da-f]){2}|%f[0-4](?:%[89ab][\da-f]){3}|\\u[\da-f]{4}|\\x[\da-f]{2}|\\["'\\/nrt]|&#\d{2,4};|&#x[\da-f]{2,4};|&(?:amp|quot|apos|lt|gt);/gi;
 const NAMED: Readonly<Record<string, string>> = {
   '\\n': '\n',
   '\\r': '\r',
@@ -19,7 +20,7 @@ const NAMED: Readonly<Record<string, string>> = {
   '&gt;': '>',
 };
 
-/** The text as written, then with each layer of JSON, URL or HTML escapes undone in turn. */
+/** The text as written, then with each layer of JSON, URL, HTML or colour escapes undone in turn. */
 export function spellingsOf(text: string): Spelling[] {
   const spellings: Spelling[] = [];
   let spelling: Spelling | undefined = { text, places: undefined };
@@ -46,6 +47,7 @@ function unescapeOnce({ text, places: outer }: Spelling): Spelling | undefined {
 }
 
 function characterOf(written: string): string {
+  if (written[0] === '\x1b') return '';
   if (written[0] === '%') {
     if (written.length === 3) return String.fromCharCode(Number.parseInt(written.slice(1), 16));
     return Buffer.from(written.replaceAll('%', ''), 'hex').toString();

@@ -12,7 +12,8 @@ interface Span extends Secret {
   readonly end: number;
 }
 
-const ESCAPE = /[\\%&]/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: it starts a colour code
+const ESCAPE = /[\\%&\x1b]/;
 const CONCEALED = /\[(?:REDACTED|hash:[\da-f]{32})\]/g;
 
 /** Rewrites the texts of one event, and learns its secrets on the way. */

@@ -26,6 +26,10 @@ describe('default masking of text', () => {
     'bad {"a":1,,"secret": «1234»,"cookies":«{"a":"}"}»,"b":2',
     'bad [{"name":"Cookie","value":"«a=1»"},{"name":"Host","value":"h"}',
     'log "{\\"token\\":\\"«t1»\\",\\"n\\":1}"',
+    'set password          = «p1»',
+    "got {'password': b'«two words»', 'n': 1}",
+    'Endpoint=sb://x/;SharedAccessKey=«k1=»;AccountKey=«k2»',
+    'in \x1b[3mpassword\x1b[0m\x1b[2m=«p1» colour',
     'used «Zx81-long» then password=«Zx81-long»',
   ])('%s', async (marked) => {
     expect(await messageOf(marked.replace(/[«»]/g, ''))).toBe(marked.replace(/«.*?»/g, '[REDACTED]'));
@@ -44,6 +48,18 @@ describe('default masking of text', () => {
     'tests done, pass: 12',
   ])('leaves alone: %s', async (line) => {
     expect(await messageOf(line)).toBe(line);
+  });
+
+  it.each([
+    ["2027-01-04 10:00:00 UTC::@:[7]:LOG:  statement: ALTER ROLE ann WITH PASSWORD 'it''s3cr3t' LOGIN"],
+    ["2027-01-04 10:00:00 UTC [7] STATEMENT:  create user ann encrypted password E's3cr3t' LOGIN"],
+    ['{"msg":"\\u001b[32mpassword\\u001b[0m=s3cr3t LOGIN"}'],
+    ['{"args":["--db-password","s3cr3t","--no-password","--then","token","LOGIN"]}'],
+  ])('masks the secret in %s', async (line) => {
+    const { json } = await one(line);
+    expect(json).not.toContain('s3cr3t');
+    expect(json).toContain('LOGIN');
+    expect(json.match(/REDACTED/g)).toHaveLength(1);
   });
 
   it('leaves no copy of a secret, however it is spelled', async () => {

@@ -9,7 +9,7 @@ import { STORE_PREFIX } from '../lambda/config/store-layout.ts';
 import type { DeployedConfig } from './deployed-config.ts';
 import type { Destination } from './destination.ts';
 import { USE_KEY } from './encryption.ts';
-import { allow, grantReadObjects, grantReadSecret } from './grants.ts';
+import { allow, grantReadObjects, grantReadSecret, through } from './grants.ts';
 import type { Site } from './site.ts';
 
 export interface AlertsProps {
@@ -57,7 +57,7 @@ export class Alerts extends Construct {
       else {
         allow(this.function, ['sns:Publish'], [target]);
         // For whichever key the topic has.
-        allow(this.function, USE_KEY, ['*'], { StringLike: { 'kms:ViaService': 'sns.*.amazonaws.com' } });
+        allow(this.function, USE_KEY, ['*'], through('sns'));
       }
     }
   }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { Arn, ArnFormat, CustomResource, Stack, Token } from 'aws-cdk-lib';
+import { Arn, ArnFormat, RemovalPolicy, Stack, Token } from 'aws-cdk-lib';
 import { CfnRule } from 'aws-cdk-lib/aws-events';
 import { Policy, PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
@@ -8,11 +8,13 @@ import { formEncodeKey, type WantedNotifications } from '../lambda/setup/bucket-
 import { admitServiceToKey } from './encryption.ts';
 import { allow, bucketArn } from './grants.ts';
 import type { Journal } from './journal.ts';
-import { logBucket, type Site } from './site.ts';
+import { logBucket, type Site, setupResource } from './site.ts';
 import type { LogTopic } from './topic.ts';
 
 /** A role's inline policies hold 10,240 characters in all. */
 const MOST_BUCKET_POLICIES = 32;
+/** For each event bus, and it cannot be raised. */
+const MOST_WILDCARD_RULES = 30;
 const EDIT_NOTIFICATIONS: string[] = ['s3:GetBucketNotification', 's3:PutBucketNotification'];
 
 export interface BucketFeedsProps {
@@ -30,6 +32,7 @@ export class BucketFeeds extends Construct {
   constructor(scope: Construct, id: string, props: BucketFeedsProps) {
     super(scope, id);
     this.#props = props;
+    checkWildcardQuota(props.buckets);
     this.#admitSenders();
     this.#subscribeToExistingTopics();
     const names = distinct(props.buckets.map(({ name }) => name));
@@ -78,7 +81,10 @@ export class BucketFeeds extends Construct {
     const { site, journal, topic, buckets } = this.#props;
     const entries = buckets.filter((bucket) => bucket.name === name);
     const scope = new Construct(this, `Bucket${this.#idOf(name)}`);
-    const created = entries.some(({ create }) => create) && logBucket(scope, 'Bucket', site.key, { bucketName: name });
+    // Left behind by the deployment that failed to add it, its name would block the next.
+    const removalPolicy = RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE;
+    const created =
+      entries.some(({ create }) => create) && logBucket(scope, 'Bucket', site.key, { bucketName: name, removalPolicy });
     const byEvent = entries.filter(({ notify }) => notify === 'eventbridge');
     if (byEvent.length > 0) this.#addEventRule(scope, name, byEvent);
     const wanted: WantedNotifications = {
@@ -91,10 +97,9 @@ export class BucketFeeds extends Construct {
     };
     if (!wanted.eventBridge && wanted.rules.length === 0) return;
 
-    const notifications = new CustomResource(scope, 'Notifications', {
-      resourceType: 'Custom::LogferryBucketNotifications',
-      serviceToken: site.setup.functionArn,
-      properties: { Bucket: name, Wanted: Stack.of(this).toJsonString(wanted) },
+    const notifications = setupResource(scope, 'Notifications', site, 'BucketNotifications', {
+      Bucket: name,
+      Wanted: Stack.of(this).toJsonString(wanted),
     });
     // S3 sends a test message, and refuses the change unless it is delivered.
     notifications.node.addDependency(journal.queue, ...(topic ? [topic] : []), ...(created ? [created] : []));
@@ -129,6 +134,16 @@ export class BucketFeeds extends Construct {
     const resolved = JSON.stringify(Stack.of(this).resolve(name));
     return createHash('sha256').update(resolved).digest('hex').slice(0, 12);
   }
+}
+
+function checkWildcardQuota(buckets: readonly BucketConfig[]): void {
+  const byWildcard = buckets.filter(({ notify, prefix, suffix }) => notify === 'eventbridge' && prefix && suffix);
+  const { length } = distinct(byWildcard.map(({ name }) => name));
+  if (length <= MOST_WILDCARD_RULES) return;
+  throw new Error(
+    `${length} buckets have notify: eventbridge with both prefix and suffix, and EventBridge takes at most ` +
+      `${MOST_WILDCARD_RULES} such rules in a region: give some of them only one of the two, or notify: direct`,
+  );
 }
 
 /** Whether EventBridge encodes keys is not documented, so both spellings match. */

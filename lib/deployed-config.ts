@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CustomResource, FileSystem } from 'aws-cdk-lib';
+import { FileSystem } from 'aws-cdk-lib';
 import { Code, type Function as LambdaFunction, LayerVersion } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { placeholder } from '../lambda/config/deployed.ts';
@@ -9,7 +9,7 @@ import type { ConfigInput } from '../lambda/config/schema.ts';
 import { STORE_PREFIX } from '../lambda/config/store-layout.ts';
 import { USE_KEY } from './encryption.ts';
 import { allow } from './grants.ts';
-import type { Site } from './site.ts';
+import { type Site, setupResource } from './site.ts';
 
 const FILE_NAME = 'config.json';
 
@@ -37,11 +37,7 @@ export class DeployedConfig extends Construct {
 
     allow(site.setup, ['s3:PutObject'], [site.store.arnForObjects(`${STORE_PREFIX.config}*`)]);
     if (site.key) allow(site.setup, USE_KEY, [site.key.keyArn]);
-    this.#valuesKey = new CustomResource(this, 'Values', {
-      resourceType: 'Custom::LogferryConfigValues',
-      serviceToken: site.setup.functionArn,
-      properties: { Values: tokens },
-    }).getAttString('Key');
+    this.#valuesKey = setupResource(this, 'Values', site, 'ConfigValues', { Values: tokens }).getAttString('Key');
   }
 
   attachTo(target: LambdaFunction): void {

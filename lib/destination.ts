@@ -1,4 +1,4 @@
-import { CustomResource, Stack } from 'aws-cdk-lib';
+import { Stack } from 'aws-cdk-lib';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct, type IDependable } from 'constructs';
 import { amazonRegionOf, authOf, domainOf, endpointsOf } from '../lambda/config/destination.ts';
@@ -7,7 +7,7 @@ import type { ClusterRole } from '../lambda/setup/domain-access.ts';
 import { LogDomain } from './domain.ts';
 import { allow, grantReadSecret } from './grants.ts';
 import { addOutputs } from './outputs.ts';
-import type { Site } from './site.ts';
+import { type Site, setupResource } from './site.ts';
 
 const METHODS: Readonly<Record<ClusterRole, readonly string[]>> = {
   reader: ['Get', 'Head', 'Post'],
@@ -37,10 +37,8 @@ export class Destination extends Construct {
     }
     this.input = { ...destination, domain: undefined };
     this.grantAccess(site.setup, 'reader');
-    this.ready = new CustomResource(this, 'Check', {
-      resourceType: 'Custom::LogferryDestination',
-      serviceToken: site.setup.functionArn,
-      properties: { Destination: Stack.of(this).toJsonString(this.input) },
+    this.ready = setupResource(this, 'Check', site, 'Destination', {
+      Destination: Stack.of(this).toJsonString(this.input),
     });
     addOutputs(this, { Endpoint: endpointsOf(destination).join(',') });
   }

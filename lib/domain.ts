@@ -1,4 +1,4 @@
-import { CustomResource, Lazy, RemovalPolicy, Stack } from 'aws-cdk-lib';
+import { Lazy, RemovalPolicy, Stack } from 'aws-cdk-lib';
 import { CfnSecurityGroup, CfnSecurityGroupIngress } from 'aws-cdk-lib/aws-ec2';
 import { CfnDomain } from 'aws-cdk-lib/aws-opensearchservice';
 import { Construct } from 'constructs';
@@ -8,7 +8,7 @@ import type { ClusterRole } from '../lambda/setup/domain-access.ts';
 import { acknowledge, allow } from './grants.ts';
 import { addOutputs } from './outputs.ts';
 import { SignIn } from './sign-in.ts';
-import { type Site, stackSuffix } from './site.ts';
+import { type Site, setupResource, stackSuffix } from './site.ts';
 
 export interface LogDomainProps {
   readonly site: Site;
@@ -74,20 +74,16 @@ export class LogDomain extends Construct {
     this.endpoint = `https://${domain.attrDomainEndpoint}`;
 
     allow(site.setup, ['es:ESHttpPut'], [`${this.arn}/_plugins/_security/*`]);
-    new CustomResource(this, 'Access', {
-      resourceType: 'Custom::LogferryDomainAccess',
-      serviceToken: site.setup.functionArn,
-      properties: {
-        Endpoint: this.endpoint,
-        Access: Lazy.uncachedString({
-          produce: () =>
-            stack.toJsonString({
-              indexPrefix,
-              ...this.#members,
-              administrator: [administrator, ...settings.administrators],
-            }),
-        }),
-      },
+    setupResource(this, 'Access', site, 'DomainAccess', {
+      Endpoint: this.endpoint,
+      Access: Lazy.uncachedString({
+        produce: () =>
+          stack.toJsonString({
+            indexPrefix,
+            ...this.#members,
+            administrator: [administrator, ...settings.administrators],
+          }),
+      }),
     });
     addOutputs(this, { DashboardsUrl: `${this.endpoint}/_dashboards/` });
   }

@@ -1,5 +1,5 @@
 import { type Duration, RemovalPolicy, Stack, Tags } from 'aws-cdk-lib';
-import { CfnSecurityGroup } from 'aws-cdk-lib/aws-ec2';
+import { CfnSecurityGroup, type IVpc } from 'aws-cdk-lib/aws-ec2';
 import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import type { IKey } from 'aws-cdk-lib/aws-kms';
 import * as lambda from 'aws-cdk-lib/aws-lambda';
@@ -9,7 +9,8 @@ import type { NetworkConfig } from '../lambda/config/deployment.ts';
 import type { ResourceVariable } from '../lambda/config/environment.ts';
 import { OWN_LOG_GROUP_PREFIX } from '../lambda/config/log-groups.ts';
 import { handlerDirectory } from './bundle.ts';
-import { acknowledge, allow } from './grants.ts';
+import { USE_KEY } from './encryption.ts';
+import { acknowledge, allow, through } from './grants.ts';
 
 /** On each function and its role. Other accounts recognise the consumer by it. */
 export const FUNCTION_TAG = 'logferry:function';
@@ -36,6 +37,8 @@ export interface HandlerOptions {
 export interface FunctionsProps {
   readonly key: IKey | undefined;
   readonly network: NetworkConfig | undefined;
+  /** The network's VPC as the props gave it. */
+  readonly vpc: IVpc | string | undefined;
 }
 
 /** Makes all the functions of a stack, so that each has its own role and a log group that is never subscribed. */
@@ -44,10 +47,12 @@ export class Functions extends Construct {
   /** Set if the functions run in a VPC. */
   readonly network: NetworkConfig | undefined;
   readonly #key: IKey | undefined;
+  readonly #vpc: FunctionsProps['vpc'];
 
-  constructor(scope: Construct, id: string, { key, network }: FunctionsProps) {
+  constructor(scope: Construct, id: string, { key, network, vpc }: FunctionsProps) {
     super(scope, id);
     this.#key = key;
+    this.#vpc = vpc;
     this.network = network;
     if (network?.securityGroups.length === 0) {
       const group = new CfnSecurityGroup(this, 'SecurityGroup', {
@@ -71,6 +76,7 @@ export class Functions extends Construct {
     });
     const role = new Role(scope, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
     logGroup.grantWrite(role);
+    if (this.#key) allow(role, [...USE_KEY, 'kms:DescribeKey'], [this.#key.keyArn], through('logs'));
     acknowledge(role, 'IAM5', 'Wildcards cover key prefixes, log groups yet to be made and actions with no resource.');
 
     const created = new lambda.Function(scope, 'Function', {
@@ -90,10 +96,10 @@ export class Functions extends Construct {
     for (const tagged of [role, created]) Tags.of(tagged).add(FUNCTION_TAG, options.handler);
     if (this.network) {
       const { subnets, securityGroups } = this.network;
-      (created.node.defaultChild as lambda.CfnFunction).vpcConfig = {
-        subnetIds: subnets,
-        securityGroupIds: securityGroups,
-      };
+      const resource = created.node.defaultChild as lambda.CfnFunction;
+      resource.vpcConfig = { subnetIds: subnets, securityGroupIds: securityGroups };
+      // Without the VPC's routes and endpoints, a custom resource can answer neither its creation nor its deletion.
+      if (typeof this.#vpc === 'object') resource.node.addDependency(this.#vpc);
       // For the Lambda service alone: calls from the function's code carry this key.
       allow(role, MANAGE_NETWORK_INTERFACES, ['*'], { Null: { 'lambda:SourceFunctionArn': 'true' } });
     }

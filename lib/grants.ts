@@ -26,8 +26,13 @@ export function grantReadObjects(grantee: IGrantable, name: string, filter: KeyF
 }
 
 /** Whichever key protects what the grantee may already read through a service, and no direct use of any key. */
-export function grantDecryptThrough(grantee: IGrantable, service: 's3' | 'secretsmanager'): void {
-  allow(grantee, ['kms:Decrypt'], ['*'], { StringLike: { 'kms:ViaService': `${service}.*.amazonaws.com` } });
+export function grantDecryptThrough(grantee: IGrantable, service: 's3' | 'secretsmanager' | 'logs'): void {
+  allow(grantee, ['kms:Decrypt'], ['*'], through(service));
+}
+
+/** Confines the use of a key to what a service does on the caller's behalf. */
+export function through(service: string): Conditions {
+  return { StringLike: { 'kms:ViaService': `${service}.*.amazonaws.com` } };
 }
 
 /** `id` is a secret's name, or its ARN with or without the six characters that Secrets Manager appends. */

@@ -66,12 +66,12 @@ export class LogPipeline extends Construct {
     const parsed = parseConfig(input);
     const settings = { ...parsed, buckets: parsed.buckets.map((bucket) => this.#withReaderRole(parsed, bucket)) };
 
-    const site = createSite(this, { key: props.encryption?.key, network: settings.network });
+    const site = createSite(this, { key: props.encryption?.key, network: settings.network, vpc: props.network?.vpc });
     const { key } = site;
     const journal = new Journal(this, 'Journal', { key, visibilityTimeout: visibilityTimeoutOf(settings.consumer) });
     const topic = new LogTopic(this, 'Topic', { key, journal, sources: settings.sources });
     const buckets = settings.buckets.filter((bucket) => !hasSourceStack(settings, bucket));
-    new BucketFeeds(this, 'Buckets', { site, buckets, journal, topic });
+    const bucketFeeds = new BucketFeeds(this, 'Buckets', { site, buckets, journal, topic });
     const { forwarder, subscriber } = addLogGroupFeed(this, {
       site,
       input: input.logGroups,
@@ -98,6 +98,8 @@ export class LogPipeline extends Construct {
       encryption: undefined,
     });
     const consumer = new Consumer(this, 'Consumer', { site, settings, config, journal, destination });
+    // Until it has the new config, the consumer would park the objects of a bucket that is being added.
+    for (const feed of [bucketFeeds, poller.function]) feed.node.addDependency(consumer.function);
     const housekeeper = new Housekeeper(this, 'Housekeeper', { site, config, destination });
     if (installsViews(settings)) {
       this.dashboards = new Dashboards(this, 'Dashboards', { site, settings, config, destination }).function;

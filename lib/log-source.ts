@@ -10,7 +10,7 @@ import { BucketFeeds } from './bucket-feeds.ts';
 import { addToKeyPolicy, USE_KEY } from './encryption.ts';
 import { FORWARDER_TIMEOUT, type Forwarder } from './forwarder.ts';
 import { FUNCTION_TAG } from './functions.ts';
-import { acknowledge, allow, grantDecryptThrough, grantReadObjects } from './grants.ts';
+import { acknowledge, allow, grantDecryptThrough, grantReadObjects, through } from './grants.ts';
 import { SourceHealth } from './health/source-health.ts';
 import { Journal } from './journal.ts';
 import { addLogGroupFeed } from './log-group-feed.ts';
@@ -51,7 +51,7 @@ export class LogSource extends Construct {
     const input = inputOf(this, props);
     const { logGroups, buckets, network, health } = parseConfig(input);
     const storeName = `${SOURCE_STORE_PREFIX}${stack.account}-${stackSuffix(this)}`;
-    const site = createSite(this, { key: props.encryption?.key, network, storeName });
+    const site = createSite(this, { key: props.encryption?.key, network, vpc: props.network?.vpc, storeName });
     this.#pipeline = pipeline;
     this.#site = site;
 
@@ -62,7 +62,7 @@ export class LogSource extends Construct {
     // The id of the topic's key is not known here.
     const topicKey = stack.formatArn({ service: 'kms', account, region, resource: 'key', resourceName: '*' });
     for (const publisher of [forwarder, poller]) {
-      allow(publisher.function, USE_KEY, [topicKey], { StringLike: { 'kms:ViaService': 'sns.*.amazonaws.com' } });
+      allow(publisher.function, USE_KEY, [topicKey], through('sns'));
     }
 
     this.#sharePayloads();

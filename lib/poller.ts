@@ -13,7 +13,7 @@ import { STORE_PREFIX } from '../lambda/config/store-layout.ts';
 import { COVERAGE_KEY } from '../lambda/subscriber/coverage.ts';
 import { DeployedConfig } from './deployed-config.ts';
 import { USE_KEY } from './encryption.ts';
-import { allow, bucketArn, logGroupArn } from './grants.ts';
+import { allow, bucketArn, grantDecryptThrough, logGroupArn } from './grants.ts';
 import { addOutputs } from './outputs.ts';
 import type { Site } from './site.ts';
 
@@ -59,6 +59,7 @@ export class Poller extends Construct {
     const poller = this.function;
     const readGroups = ['logs:FilterLogEvents', 'logs:DescribeSubscriptionFilters', 'logs:ListTagsForResource'];
     allow(poller, readGroups, [logGroupArn(this, '*')]);
+    grantDecryptThrough(poller, 'logs');
     allow(poller, ['logs:DescribeLogGroups'], ['*']);
     poller.addToRolePolicy(
       new PolicyStatement({

@@ -1,17 +1,17 @@
-import { Duration, Fn, RemovalPolicy, Stack } from 'aws-cdk-lib';
+import { CustomResource, Duration, Fn, RemovalPolicy, Stack } from 'aws-cdk-lib';
 import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { BlockPublicAccess, Bucket, BucketEncryption, type BucketProps } from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
-import type { NetworkConfig } from '../lambda/config/deployment.ts';
 import { STORE_PREFIX } from '../lambda/config/store-layout.ts';
 import { customerKey } from './encryption.ts';
-import { Functions } from './functions.ts';
+import { Functions, type FunctionsProps } from './functions.ts';
 import { acknowledge } from './grants.ts';
 import { addOutputs } from './outputs.ts';
 
 /** Well past the 14 days for which a pointer to a payload can wait in a queue. */
 const PAYLOAD_LIFETIME: Duration = Duration.days(90);
+const SETUP_TIMEOUT: Duration = Duration.minutes(5);
 
 /** What the parts of one stack share, be it the pipeline's or a source's. */
 export interface Site {
@@ -22,9 +22,8 @@ export interface Site {
   readonly setup: LambdaFunction;
 }
 
-export interface SiteOptions {
+export interface SiteOptions extends Omit<FunctionsProps, 'key'> {
   readonly key: IKey | string | undefined;
-  readonly network: NetworkConfig | undefined;
   readonly storeName?: string;
 }
 
@@ -40,28 +39,45 @@ export function createSite(scope: Construct, options: SiteOptions): Site {
     bucketName: options.storeName,
     lifecycleRules: [{ prefix: STORE_PREFIX.payloads, expiration: PAYLOAD_LIFETIME }],
   });
-  const functions = new Functions(scope, 'Functions', { key, network: options.network });
+  const functions = new Functions(scope, 'Functions', { ...options, key });
   const setup = functions.create(new Construct(scope, 'Setup'), {
     handler: 'setup',
     description: 'sets up what CloudFormation cannot',
     memoryMiB: 256,
-    timeout: Duration.minutes(5),
+    timeout: SETUP_TIMEOUT,
     environment: { LOGFERRY_STORE_BUCKET: store.bucketName },
   });
   addOutputs(scope, { StoreBucket: store.bucketName });
   return { key, store, functions, setup };
 }
 
+/** A resource of the type `Custom::Logferry<kind>`, which the setup function serves. */
+export function setupResource(
+  scope: Construct,
+  id: string,
+  { setup }: Site,
+  kind: string,
+  properties: Record<string, unknown>,
+): CustomResource {
+  return new CustomResource(scope, id, {
+    resourceType: `Custom::Logferry${kind}`,
+    serviceToken: setup.functionArn,
+    // With no route to S3 there is no answer, and CloudFormation would wait an hour, and another to roll back.
+    serviceTimeout: SETUP_TIMEOUT.plus(SETUP_TIMEOUT),
+    properties,
+  });
+}
+
 /** A private, encrypted bucket that outlives the stack. */
 export function logBucket(scope: Construct, id: string, key: IKey | undefined, props: BucketProps): Bucket {
   const bucket = new Bucket(scope, id, {
+    removalPolicy: RemovalPolicy.RETAIN,
     ...props,
     encryption: key ? BucketEncryption.KMS : BucketEncryption.S3_MANAGED,
     encryptionKey: key,
     bucketKeyEnabled: key && true,
     blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
     enforceSSL: true,
-    removalPolicy: RemovalPolicy.RETAIN,
   });
   acknowledge(bucket, 'S1', 'Access logs of a log bucket would be shipped, and so cause more access logs.');
   return bucket;

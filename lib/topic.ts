@@ -5,7 +5,7 @@ import { Topic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
 import type { SourcesConfig } from '../lambda/config/deployment.ts';
 import { addToKeyPolicy, USE_KEY } from './encryption.ts';
-import type { Conditions } from './grants.ts';
+import { type Conditions, through } from './grants.ts';
 import type { Journal } from './journal.ts';
 import { addOutputs } from './outputs.ts';
 
@@ -43,7 +43,7 @@ export class LogTopic extends Construct {
       this.topic.addToResourcePolicy(
         new PolicyStatement({ principals, actions: ['sns:Publish'], resources: [this.topic.topicArn], conditions }),
       );
-      const throughSns = { ...conditions, StringLike: { 'kms:ViaService': 'sns.*.amazonaws.com' } };
+      const throughSns = { ...conditions, ...through('sns') };
       addToKeyPolicy(
         this.key,
         new PolicyStatement({ principals, actions: USE_KEY, resources: ['*'], conditions: throughSns }),

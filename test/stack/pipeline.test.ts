@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { CENTRAL, EXISTING, type Json, newApp, synthesize } from './synth.ts';
+import { CENTRAL, EXISTING, type Json, newApp, type Synthesized, synthesize } from './synth.ts';
 
 const plain = synthesize({ ...CENTRAL, destination: EXISTING }).pipeline;
 const everything = {
@@ -82,7 +82,7 @@ describe('updates', () => {
     const stateful = full.resources.filter(({ Type }) => types.test(Type));
     expect(Object.fromEntries(stateful.map(({ id, DeletionPolicy }) => [id, DeletionPolicy]))).toMatchInlineSnapshot(`
       {
-        "PipelineBucketsBuckete095a134d1acBucket5030B1F0": "Retain",
+        "PipelineBucketsBuckete095a134d1acBucket5030B1F0": "RetainExceptOnCreate",
         "PipelineDestinationDomain4AA08AC0": "RetainExceptOnCreate",
         "PipelineDestinationDomainSignInPoolsUsersBF50FA3B": "RetainExceptOnCreate",
         "PipelineJournalDeadLetters41522662": "Retain",
@@ -164,9 +164,23 @@ describe('security', () => {
     expect(JSON.stringify(key.Properties.KeyPolicy)).toContain('333333333333');
     for (const name of ['Setup', 'Subscriber', 'Forwarder', 'Consumer']) {
       for (const action of ['kms:GenerateDataKey', 'kms:Decrypt']) {
-        expect(full.resourcesFor(name, action)).toContain(`<${key.id}.Arn>`);
+        const direct = full.allowed(name, action).filter(({ Condition }) => !Condition);
+        expect(direct.flatMap(({ Resource }) => Resource)).toContain(`<${key.id}.Arn>`);
       }
     }
+  });
+
+  test('functions may use the key of their log groups, and the poller that of any group it reads', () => {
+    const throughLogs = (stack: Synthesized, name: string, action: string) =>
+      stack
+        .allowed(name, action)
+        .filter(({ Condition }) => Condition?.StringLike?.['kms:ViaService'] === 'logs.*.amazonaws.com')
+        .flatMap(({ Resource }) => Resource);
+    for (const name of ['Housekeeper', 'Canary', 'Dashboards']) {
+      expect(throughLogs(full, name, 'kms:GenerateDataKey')).toEqual([`<${full.one('AWS::KMS::Key').id}.Arn>`]);
+    }
+    expect(throughLogs(plain, 'Poller', 'kms:Decrypt')).toEqual(['*']);
+    expect(throughLogs(plain, 'Consumer', 'kms:Decrypt')).toEqual([]);
   });
 
   test('a new domain admits no anonymous caller, and the consumer is not its administrator', () => {

@@ -3,7 +3,7 @@ import { failurePlaces } from '../../lambda/aws/failure-places.ts';
 import { queueDepth } from '../../lambda/aws/queue-depth.ts';
 import { s3Store } from '../../lambda/aws/s3-store.ts';
 import { alarmPrefixOf } from '../../lambda/config/alarms.ts';
-import { METRIC_NAMESPACE } from '../../lambda/consumer/metrics.ts';
+import { METRIC_NAMESPACE } from '../../lambda/metrics/namespace.ts';
 import { surveyFailures } from '../../lambda/recovery/survey.ts';
 import { COVERAGE_KEY, parseCoverage } from '../../lambda/subscriber/coverage.ts';
 import { findGaps, type Gap } from '../../lambda/subscriber/gaps.ts';
@@ -83,7 +83,7 @@ async function readRecent(stack: DeployedStack): Promise<StatusParts['recent']> 
       indexed: own('Indexed', 'Sum'),
       retried: own('Retried', 'Sum'),
       parked: own('Parked', 'Sum'),
-      lag: own('Lag', 'Maximum'),
+      lag: own('LagMilliseconds', 'Maximum'),
       searchable: own('CanarySearchableSeconds', 'Maximum'),
       delivered: own('CanaryDeliveredPercent', 'Average'),
       oldest: { namespace: 'AWS/SQS', name: 'ApproximateAgeOfOldestMessage', dimensions, statistic: 'Maximum' },

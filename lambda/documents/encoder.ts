@@ -1,6 +1,7 @@
 import { OVERFLOW, TAGS } from '../events/core-fields.ts';
 import type { LogEvent } from '../events/event.ts';
 import type { Field } from '../events/field.ts';
+import type { FieldOrder } from '../events/field-order.ts';
 import type { JsonNode } from '../json/node.ts';
 import type { ByteWriter } from './byte-writer.ts';
 import { CATALOG } from './catalog.ts';
@@ -15,7 +16,8 @@ const LIST = 1;
 const REMOVED = 2;
 
 interface KnownTemplate {
-  readonly codes: Int32Array;
+  readonly order: FieldOrder;
+  readonly departures: readonly number[];
   readonly template: Template;
 }
 
@@ -26,30 +28,35 @@ export class DocumentEncoder {
   private readonly parts: Part[] = CATALOG.flatMap((field) => FORMS.map((form) => ({ form, field })));
   private readonly codesByPath = new Map<string, number>();
   private readonly templates = new Map<number, KnownTemplate>();
-  /** The parts of the current event, one for each of its values. */
-  private readonly codes: number[] = [];
+  /** The index and the code of each of the current event's values that is not simply one for its field. */
+  private readonly departures: number[] = [];
+  private departuresEnd = 0;
 
   /**
    * Writes the event as the index with these fields can hold it. If `wanted` is given, the fields that the event could
    * use are added to it, and the caller may take the document back to write it again once they are declared.
    */
   encode(out: ByteWriter, event: LogEvent, declared: DeclaredFields, wanted: FieldRequest[] | undefined): void {
-    const { trees, codes } = this;
-    const { fields, values } = event;
+    const { trees } = this;
+    const { order, values } = event;
+    const count = values.length;
     let { tags } = event;
     trees.reset(wanted);
+    this.departuresEnd = 0;
 
-    for (let index = 0; index < fields.length; index++) {
-      const field = fields[index] as Field;
+    const setsOwnLists = event.has(TAGS) || event.has(OVERFLOW);
+    for (let index = 0; index < count; index++) {
       const value = values[index];
       let form = value === undefined ? REMOVED : Array.isArray(value) ? LIST : SINGLE;
+      if (form === SINGLE && !setsOwnLists) continue;
+      const field = order.fields[index] as Field;
       if (field === TAGS || field === OVERFLOW) {
         const texts = [event.valueAt(index) ?? []].flat().map(String);
         if (field === TAGS) tags = [...new Set([...(tags ?? []), ...texts])];
         else trees.overflow.push(...texts);
         form = REMOVED;
       }
-      codes[index] = field.slot * FORMS.length + form;
+      this.depart(index, codeOf(field, form));
     }
 
     // The other parts join the event's values just while it is written, which spares copying them all.
@@ -58,12 +65,12 @@ export class DocumentEncoder {
     if (event.labels) this.addMembers(values, 'labels', event.labels, declared);
     if (event.misfits) for (const { path, value } of event.misfits) trees.overflow.push(`${path}=${value}`);
     if (trees.overflow.length > 0) {
-      codes[values.push(trees.overflow) - 1] = OVERFLOW.slot * FORMS.length + LIST;
+      this.depart(values.push(trees.overflow) - 1, codeOf(OVERFLOW, LIST));
       if (!tags?.includes('overflow')) tags = [...(tags ?? []), 'overflow'];
     }
-    if (tags?.length) codes[values.push(tags) - 1] = TAGS.slot * FORMS.length + LIST;
-    this.findTemplate(values.length).write(out, values);
-    while (values.length > fields.length) values.pop();
+    if (tags?.length) this.depart(values.push(tags) - 1, codeOf(TAGS, LIST));
+    this.findTemplate(order).write(out, values);
+    while (values.length > count) values.pop();
   }
 
   private addMembers(values: LogEvent['values'], path: string, tree: JsonNode, declared: DeclaredFields): void {
@@ -74,25 +81,35 @@ export class DocumentEncoder {
       code = this.parts.push({ form: 'members', path }) - 1;
       this.codesByPath.set(path, code);
     }
-    this.codes[values.push(members) - 1] = code;
+    this.depart(values.push(members) - 1, code);
   }
 
-  private findTemplate(count: number): Template {
-    const { codes, templates } = this;
-    let hash = count;
-    for (let at = 0; at < count; at++) hash = (Math.imul(hash, 0x01000193) + (codes[at] as number)) | 0;
+  private depart(index: number, code: number): void {
+    this.departures[this.departuresEnd++] = index;
+    this.departures[this.departuresEnd++] = code;
+  }
+
+  private findTemplate(order: FieldOrder): Template {
+    const { departures, departuresEnd: end, templates } = this;
+    let hash = order.id;
+    for (let at = 0; at < end; at++) hash = (Math.imul(hash, 0x01000193) + (departures[at] as number)) | 0;
     // Small integers are the quickest keys.
     hash &= 0x3fffffff;
     const known = templates.get(hash);
-    if (known?.codes.length === count) {
+    if (known?.order === order && known.departures.length === end) {
       let at = 0;
-      while (at < count && known.codes[at] === codes[at]) at++;
-      if (at === count) return known.template;
+      while (at < end && known.departures[at] === departures[at]) at++;
+      if (at === end) return known.template;
     }
     if (templates.size >= MOST_TEMPLATES) templates.clear();
-    const sequence = codes.slice(0, count);
-    const template = new Template(sequence.map((code) => this.parts[code] as Part));
-    templates.set(hash, { codes: Int32Array.from(sequence), template });
+    const codes = order.fields.map((field) => codeOf(field, SINGLE));
+    for (let at = 0; at < end; at += 2) codes[departures[at] as number] = departures[at + 1] as number;
+    const template = new Template(codes.map((code) => this.parts[code] as Part));
+    templates.set(hash, { order, departures: departures.slice(0, end), template });
     return template;
   }
+}
+
+function codeOf(field: Field, form: number): number {
+  return field.slot * FORMS.length + form;
 }

@@ -3,15 +3,21 @@ import { Logger } from '@aws-lambda-powertools/logger';
 import type { Context } from 'aws-lambda';
 import { cloudWatchLogs } from '../aws/cloudwatch-logs.ts';
 import { readJsonObject, writeJsonObject } from '../aws/json-object.ts';
-import { publishMetric } from '../aws/metric.ts';
 import { s3Store } from '../aws/s3-store.ts';
 import { requestCatchUp } from '../backfill/catch-up.ts';
 import { deployedConfig } from '../config/deployed.ts';
 import { resourceFromEnvironment } from '../config/environment.ts';
+import { publishMetrics } from '../metrics/publish.ts';
 import { answer, type ResourceEvent, type ResourceResult } from '../setup/custom-resource.ts';
 import { COVERAGE_KEY, type Coverage, parseCoverage } from '../subscriber/coverage.ts';
 import { findGaps } from '../subscriber/gaps.ts';
-import { filterSelection, needsAnotherRound, removalSweep } from '../subscriber/lifecycle.ts';
+import {
+  announceRemoval,
+  filterSelection,
+  needsAnotherRound,
+  removalSweep,
+  untilRemoval,
+} from '../subscriber/lifecycle.ts';
 import { paced } from '../subscriber/logs-api.ts';
 import { reconcileNewGroup, type Subscriber } from '../subscriber/reconcile.ts';
 import { filterNameOf } from '../subscriber/selection.ts';
@@ -50,6 +56,7 @@ async function followStack(event: StackEvent, context: Context, deadline: number
     return {};
   }
   const { round = 1 } = event;
+  await announceRemoval(s3Store(resourceFromEnvironment('LOGFERRY_STORE_BUCKET')));
   const coverage = await record((previous) => removalSweep(subscriber, previous, deadline));
   if (!needsAnotherRound(coverage, round, Date.now() >= deadline)) return {};
   const { invokeLater } = await import('../aws/invoke.ts');
@@ -63,7 +70,8 @@ async function record(run: (previous: Coverage | undefined) => Promise<Coverage>
   await writeJsonObject(store, COVERAGE_KEY, coverage);
   const gaps = await findGaps(coverage, s3Store(store), Date.now());
   (await connect()).log.info('swept', { pending: coverage.pending, uncovered: gaps.length });
-  publishMetric('UncoveredLogGroups', gaps.filter(({ polledUpTo }) => polledUpTo === undefined).length);
+  const uncovered = gaps.filter(({ polledUpTo }) => polledUpTo === undefined);
+  publishMetrics(resourceFromEnvironment('LOGFERRY_STACK_NAME'), { UncoveredLogGroups: uncovered.length });
   return coverage;
 }
 
@@ -73,14 +81,14 @@ async function connect(): Promise<NonNullable<typeof connected>> {
   const forwarderArn = resourceFromEnvironment('LOGFERRY_FORWARDER_ARN');
   const log = new Logger({ serviceName: 'subscriber' });
   const clock = { now: () => Date.now(), sleep };
+  const store = s3Store(resourceFromEnvironment('LOGFERRY_STORE_BUCKET'));
   const subscriber: Subscriber = {
-    logs: paced(cloudWatchLogs(forwarderArn), clock),
+    logs: paced(untilRemoval(cloudWatchLogs(forwarderArn), store), clock),
     clock,
     selection: filterSelection(logGroups),
     filterName: filterNameOf(resourceFromEnvironment('LOGFERRY_STACK_NAME')),
     forwarderArn,
-    requestCatchUp: (group) =>
-      requestCatchUp(s3Store(resourceFromEnvironment('LOGFERRY_STORE_BUCKET')), group, clock.now()),
+    requestCatchUp: (group) => requestCatchUp(store, group, clock.now()),
     onChange: async ({ name }, change) => log.info(`filter ${change}`, { logGroup: name }),
   };
   connected = { subscriber, log, sweepEvery: logGroups.sweepEvery };

@@ -1,7 +1,6 @@
-import { Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
-import { METRIC_NAMESPACE } from '../consumer/metrics.ts';
 import { DAY_MS } from '../indices/days.ts';
 import { slug } from '../indices/names.ts';
+import { publishMetrics } from '../metrics/publish.ts';
 import type { Housekeeping } from './housekeep.ts';
 import { type Overview, TIERS } from './overview.ts';
 
@@ -15,11 +14,8 @@ export function publishHousekeeping(
   { indices, projects }: Overview,
   now: number,
 ): void {
-  const publish = (dimensions: Record<string, string>, values: Record<string, number>): void => {
-    const metrics = new Metrics({ namespace: METRIC_NAMESPACE, serviceName: stack, defaultDimensions: dimensions });
-    for (const [name, value] of Object.entries(values)) metrics.addMetric(name, unitOf(name), value);
-    metrics.publishStoredMetrics();
-  };
+  const publish = (dimensions: Record<string, string>, values: Record<string, number>): void =>
+    publishMetrics(stack, values, { dimensions });
   const greatest = (values: readonly number[]): number => values.reduce((most, value) => Math.max(most, value), 0);
   const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
@@ -55,8 +51,4 @@ export function publishHousekeeping(
     const project = /^[!-~]{1,250}$/.test(name) ? name : slug(name);
     publish({ project }, { StoredBytes: bytes, Events: events, Shards: shards, Fields: fields, OldestEventSeconds });
   }
-}
-
-function unitOf(name: string): (typeof MetricUnit)[keyof typeof MetricUnit] {
-  return (['Bytes', 'Percent', 'Seconds'] as const).find((unit) => name.endsWith(unit)) ?? MetricUnit.Count;
 }

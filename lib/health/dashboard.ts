@@ -12,7 +12,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import type { Objectives } from '../../lambda/canary/objectives.ts';
 import type { LogGroupsConfig } from '../../lambda/config/log-groups.ts';
-import { METRIC_NAMESPACE } from '../../lambda/consumer/metrics.ts';
+import { METRIC_NAMESPACE } from '../../lambda/metrics/namespace.ts';
 import type { Journal } from '../journal.ts';
 import type { Feed, Shipping } from './conditions.ts';
 import { deliveryErrors, ownMetric } from './metrics.ts';
@@ -56,7 +56,7 @@ export function addDashboard(scope: Construct, parts: DashboardParts, alarms: Al
   ];
   const graphs = [
     ...(serviceLevels ?? []),
-    graph('Lag from source to index (ms)', [highest('Lag')]),
+    graph('Lag from source to index (ms)', [highest('LagMilliseconds')]),
     graph('Events', sums('Read', 'Indexed', 'Duplicate', 'Dropped', 'Parked')),
     graph('Backlog (messages)', [
       queue.metricApproximateNumberOfMessagesVisible({ label: 'waiting' }),

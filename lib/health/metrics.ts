@@ -2,7 +2,7 @@ import { Stack } from 'aws-cdk-lib';
 import { MathExpression, Metric, type MetricOptions } from 'aws-cdk-lib/aws-cloudwatch';
 import type { Construct } from 'constructs';
 import type { LogGroupsConfig } from '../../lambda/config/log-groups.ts';
-import { METRIC_NAMESPACE } from '../../lambda/consumer/metrics.ts';
+import { METRIC_NAMESPACE } from '../../lambda/metrics/namespace.ts';
 import { filterNameOf } from '../../lambda/subscriber/selection.ts';
 
 /** A metric that the functions of the scope's stack publish. It is a sum unless the options say otherwise. */

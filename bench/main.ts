@@ -42,7 +42,7 @@ async function run(names: readonly (keyof typeof SUITES)[], { json, ...options }
   console.error(`${stated.join(', ')}\n`);
 
   using bundles = buildBundles();
-  const cluster = await findOrStartOpenSearch();
+  const cluster = await findOrStartOpenSearch({ heap: '2g', longRun: true });
   const reports: Record<string, Report> = {};
   try {
     for (const name of names) {

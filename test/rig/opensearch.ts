@@ -23,6 +23,8 @@ export interface OpenSearchOptions {
   /** One entry for each node, with its own settings, such as `node.attr.temp`. The first manages the cluster. */
   readonly nodes?: readonly Settings[];
   readonly heap?: string;
+  /** Let the JVM optimize fully. In a run of a few minutes, that costs more CPU than it saves. */
+  readonly longRun?: boolean;
 }
 
 export interface OpenSearch {
@@ -121,7 +123,13 @@ export class OpenSearchNode {
   }
 }
 
-async function planCluster({ version, settings, nodes = [{}], heap = '1g' }: OpenSearchOptions): Promise<ClusterPlan> {
+async function planCluster({
+  version,
+  longRun,
+  settings,
+  nodes = [{}],
+  heap = '1g',
+}: OpenSearchOptions): Promise<ClusterPlan> {
   const managerPort = await freePort();
   const discovery: Settings =
     nodes.length === 1
@@ -142,7 +150,7 @@ async function planCluster({ version, settings, nodes = [{}], heap = '1g' }: Ope
   };
   return {
     version: version ?? (process.env.OPENSEARCH_VERSION || DEFAULT_VERSION),
-    javaOptions: `-Xms${heap} -Xmx${heap} -XX:-AlwaysPreTouch`,
+    javaOptions: `-Xms${heap} -Xmx${heap} -XX:-AlwaysPreTouch${longRun ? '' : ' -XX:TieredStopAtLevel=1'}`,
     nodes: await Promise.all(nodes.map(planNode)),
   };
 }

@@ -19,7 +19,7 @@ confineToLoopback();
 // An exit, unlike a signal, ends OpenSearch and deletes its data.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
 console.log(`Starting OpenSearch for ${events.toLocaleString('en')} events with seed ${seed}`);
-const search = await startOpenSearch({ heap: '2g' });
+const search = await startOpenSearch({ heap: '2g', longRun: true });
 const { tally, ...result } = await runChaos({
   node: search.nodes[0] as OpenSearchNode,
   seed,

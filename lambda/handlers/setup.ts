@@ -3,11 +3,10 @@ import type { Context } from 'aws-lambda';
 import { editNotifications } from '../aws/bucket-notifications.ts';
 import { writeConfigValues } from '../aws/config-values.ts';
 import { connectDestination } from '../aws/destination.ts';
-import { withRetries } from '../cluster/back-off.ts';
 import { detectEngine, UnsupportedDestination } from '../cluster/engine.ts';
 import type { DestinationConfig } from '../config/destination.ts';
 import { resourceFromEnvironment } from '../config/environment.ts';
-import { mergeNotifications, NO_NOTIFICATIONS } from '../setup/bucket-notifications.ts';
+import { mergeNotifications, withoutOwnRules } from '../setup/bucket-notifications.ts';
 import { answer, type ResourceEvent, type ResourceResult } from '../setup/custom-resource.ts';
 import { grantDomainAccess } from '../setup/domain-access.ts';
 
@@ -29,7 +28,7 @@ async function apply(event: ResourceEvent): Promise<ResourceResult | undefined> 
       return undefined;
     case 'Custom::LogferryDomainAccess': {
       const cluster = await connectDestination({ endpoint: [properties.Endpoint], auth: { type: 'sigv4' } });
-      await grantDomainAccess(withRetries(cluster), JSON.parse(properties.Access));
+      await grantDomainAccess(cluster, JSON.parse(properties.Access));
       return undefined;
     }
     default:
@@ -44,13 +43,11 @@ async function notify(event: ResourceEvent): Promise<ResourceResult | undefined>
     await editNotifications(Bucket, (present) => mergeNotifications(present, stackName, JSON.parse(Wanted)));
     return { physicalId: Bucket };
   }
-  // Any other id is that of a creation that failed, and changed nothing.
-  if (event.PhysicalResourceId !== Bucket) return undefined;
-  await editNotifications(Bucket, (present) => mergeNotifications(present, stackName, NO_NOTIFICATIONS)).catch(
-    (error: Error) => {
-      if (error.name !== 'NoSuchBucket') throw error;
-    },
-  );
+  // A creation that failed has this id, and changed nothing. One that was cancelled has yet another, and may have.
+  if (event.PhysicalResourceId === event.LogicalResourceId) return undefined;
+  await editNotifications(Bucket, (present) => withoutOwnRules(present, stackName)).catch((error: Error) => {
+    if (event.PhysicalResourceId === Bucket && error.name !== 'NoSuchBucket') throw error;
+  });
   return undefined;
 }
 

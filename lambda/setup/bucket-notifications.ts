@@ -20,8 +20,6 @@ export interface Notifications {
   EventBridgeConfiguration?: object;
 }
 
-export const NO_NOTIFICATIONS: WantedNotifications = { eventBridge: false, rules: [] };
-
 /** S3 matches a filter against the key as notifications spell it. */
 export function formEncodeKey(text: string): string {
   return new URLSearchParams({ '': text }).toString().slice(1).replaceAll('%2F', '/');
@@ -36,7 +34,7 @@ export function mergeNotifications(
   stackName: string,
   wanted: WantedNotifications,
 ): Notifications {
-  const idPrefix = `logferry/${stackName}/`;
+  const idPrefix = idPrefixOf(stackName);
   const foreign = <Kind extends Rule>(rules: Kind[] = []): Kind[] =>
     rules.filter(({ Id }) => !Id?.startsWith(idPrefix));
   const queues = foreign(present.QueueConfigurations);
@@ -68,6 +66,17 @@ export function mergeNotifications(
     LambdaFunctionConfigurations: functions,
     EventBridgeConfiguration: present.EventBridgeConfiguration ?? (wanted.eventBridge ? {} : undefined),
   };
+}
+
+/** Undefined if the stack has no rule there. Saving the same again would make S3 test everyone else's targets. */
+export function withoutOwnRules(present: Notifications, stackName: string): Notifications | undefined {
+  const rules = [...(present.QueueConfigurations ?? []), ...(present.TopicConfigurations ?? [])];
+  const hasOwn = rules.some(({ Id }) => Id?.startsWith(idPrefixOf(stackName)));
+  return hasOwn ? mergeNotifications(present, stackName, { eventBridge: false, rules: [] }) : undefined;
+}
+
+function idPrefixOf(stackName: string): string {
+  return `logferry/${stackName}/`;
 }
 
 function announcesNewObjects({ Events = [] }: Rule): boolean {

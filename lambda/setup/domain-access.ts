@@ -1,3 +1,4 @@
+import { backOff } from '../cluster/back-off.ts';
 import { type Cluster, call } from '../cluster/cluster.ts';
 
 export type ClusterRole = 'reader' | 'writer' | 'manager';
@@ -6,6 +7,9 @@ export type ClusterRole = 'reader' | 'writer' | 'manager';
 export interface DomainAccess extends Readonly<Record<ClusterRole | 'developer' | 'administrator', readonly string[]>> {
   readonly indexPrefix: string;
 }
+
+/** Within the setup function's time. Giving up rolls back a domain that took a quarter of an hour to make. */
+const PATIENCE_MS = 180_000;
 
 const READ: readonly string[] = ['read', 'indices:admin/mappings/get', 'indices:admin/aliases/get'];
 
@@ -47,8 +51,18 @@ export function securityRoles(indexPrefix: string): Record<ClusterRole, object> 
 
 /** Sets up the roles of a domain that the stack created. Mappings that others made for roles of their own stay. */
 export async function grantDomainAccess(cluster: Cluster, access: DomainAccess): Promise<void> {
-  const put = (kind: string, name: string, body: object): Promise<unknown> =>
-    call(cluster, { method: 'PUT', path: `/_plugins/_security/api/${kind}/${name}`, body });
+  const giveUpAt = Date.now() + PATIENCE_MS;
+  // Even a refusal may pass: a new domain takes a while to learn of its master user.
+  const put = async (kind: string, name: string, body: object): Promise<unknown> => {
+    for (let failures = 1; ; failures++) {
+      try {
+        return await call(cluster, { method: 'PUT', path: `/_plugins/_security/api/${kind}/${name}`, body });
+      } catch (error) {
+        if (Date.now() >= giveUpAt) throw error;
+      }
+      await backOff(failures);
+    }
+  };
   const { indexPrefix, reader, developer, writer, manager, administrator } = access;
   const everything = { index_patterns: ['*'], allowed_actions: ['*'] };
   const roles = {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mergeNotifications, NO_NOTIFICATIONS } from '../../../lambda/setup/bucket-notifications.ts';
+import { mergeNotifications, withoutOwnRules } from '../../../lambda/setup/bucket-notifications.ts';
 
 const QUEUE = 'arn:aws:sqs:us-east-1:111111111111:queue';
 const TOPIC = 'arn:aws:sns:us-east-1:111111111111:topic';
@@ -24,7 +24,7 @@ test("someone else's notifications survive deploy, update and destroy", () => {
     ...theirs,
     TopicConfigurations: [...theirs.TopicConfigurations, expect.objectContaining({ TopicArn: TOPIC })],
   });
-  expect(mergeNotifications(updated, 'logs', NO_NOTIFICATIONS)).toEqual(theirs);
+  expect(withoutOwnRules(updated, 'logs')).toEqual(theirs);
 });
 
 test('an overlap names the other notification and the ways round it', () => {

@@ -1,15 +1,35 @@
+import type { Store } from '../backfill/ports.ts';
 import type { LogGroupsConfig } from '../config/log-groups.ts';
+import { STORE_PREFIX } from '../config/store-layout.ts';
 import type { Coverage } from './coverage.ts';
+import type { LogsApi } from './logs-api.ts';
 import type { Subscriber } from './reconcile.ts';
 import { compileSelection, type Selection } from './selection.ts';
 import { sweep } from './sweep.ts';
 
 /** Rounds of under ten minutes, within the hour that CloudFormation waits. */
 const MOST_REMOVAL_ROUNDS = 5;
+const REMOVAL_KEY = `${STORE_PREFIX.subscriber}removal.json`;
 
 /** Under an account policy no group needs a filter, so any that are left from before are removed. */
 export function filterSelection(config: LogGroupsConfig): Selection {
   return compileSelection(config.subscribeBy === 'filter' ? config : { ...config, include: [] });
+}
+
+/** For good: a stack that is deployed again has a new store. */
+export function announceRemoval(store: Pick<Store, 'write'>): Promise<void> {
+  return store.write(REMOVAL_KEY, { version: 1 });
+}
+
+/** A sweep can still be running when the stack is destroyed or rolled back, and must not put back what is removed. */
+export function untilRemoval(logs: LogsApi, store: Pick<Store, 'read'>): LogsApi {
+  return {
+    ...logs,
+    async putFilter(group, filter) {
+      if (await store.read(REMOVAL_KEY)) throw new Error('the stack is being destroyed');
+      await logs.putFilter(group, filter);
+    },
+  };
 }
 
 /** One round of removing all of the stack's filters. */

@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest';
-import { needsAnotherRound, removalSweep } from '../../../lambda/subscriber/lifecycle.ts';
+import {
+  announceRemoval,
+  needsAnotherRound,
+  removalSweep,
+  untilRemoval,
+} from '../../../lambda/subscriber/lifecycle.ts';
+import { sweep } from '../../../lambda/subscriber/sweep.ts';
+import { memoryStore } from '../../support/memory-store.ts';
 import { Account, failure } from './account.ts';
 
 const ALL = { include: ['*'] };
@@ -30,6 +37,22 @@ test('destroying finds the filters even if the record of them is lost', async ()
   const account = await subscribedAccount(400);
   account.coverage = undefined;
   await destroy(account, 540);
+  expect(account.subscribed()).toEqual([]);
+});
+
+test('a sweep that is still running when the stack is destroyed puts no filter back', async () => {
+  const account = new Account();
+  account.add('/app/web');
+  const store = memoryStore(() => account.clock.now());
+  const subscriber = account.subscriber(ALL);
+  const running = { ...subscriber, logs: untilRemoval(subscriber.logs, store) };
+  const goOn = () => sweep(running, { previous: undefined, deadline: account.clock.now() + 60_000 });
+  await goOn();
+  expect(account.subscribed()).toEqual(['/app/web']);
+
+  await announceRemoval(store);
+  await destroy(account, 30);
+  await goOn();
   expect(account.subscribed()).toEqual([]);
 });
 

@@ -67,13 +67,18 @@ test("deploy, update and destroy change what is shipped, and leave others' filte
   expect(() => [rig.s3.keys(store), rig.sqs.queue(queue)]).not.toThrow();
 });
 
-test("an account policy ships every group but the excluded and the pipeline's own", async () => {
-  const scratch = clusterForTest();
+test("an account policy ships every group but the excluded, and two pipelines never ship each other's", async () => {
+  const [scratch, other] = [clusterForTest(), clusterForTest()];
   const rig = await rigForTest();
   await deploy(rig, scratch, { logGroups: { include: '*', exclude: '/noisy', subscribeBy: 'accountPolicy' } });
+  await deploy(rig, other, { name: 'other', logGroups: { include: '*' } });
   for (const name of ['/any', '/noisy']) rig.logs().createGroup(name);
   await rig.settle();
   for (const name of ['/any', '/noisy']) rig.logs().write(name, 'stream', [`from ${name}`]);
   await rig.settle();
   expect(await messagesIn(scratch)).toEqual(['from /any']);
+  expect(await messagesIn(other)).toEqual(['from /any', 'from /noisy']);
+  for (const name of ['logferry', 'other']) {
+    expect(rig.logs().group(`/logferry/${name}/consumer`).events).not.toEqual([]);
+  }
 });

@@ -14,6 +14,7 @@ export interface FileOptions extends ConfigOptions {
 export interface FileIdentity {
   readonly identity: string;
   readonly sourceTime: number;
+  readonly finishedLines?: ObjectInput['finishedLines'];
 }
 
 export type Identify = (file: LocalFile) => Promise<FileIdentity>;
@@ -46,8 +47,8 @@ export class FileJob implements Job {
   async open(): Promise<ObjectInput> {
     if (!this.input) {
       const bytes = await openLocalFile(this.path);
-      const { identity, sourceTime } = await this.identify(bytes);
-      this.input = { source: { identity, ...this.origin(bytes) }, sourceTime, bytes };
+      const { identity, sourceTime, finishedLines } = await this.identify(bytes);
+      this.input = { source: { identity, ...this.origin(bytes) }, sourceTime, finishedLines, bytes };
     }
     return this.input;
   }

@@ -1,10 +1,14 @@
 import { createHash } from 'node:crypto';
 import { collect } from '../../lambda/bytes/chunks.ts';
+import { inflate } from '../../lambda/bytes/inflate.ts';
 import type { Cluster } from '../../lambda/cluster/cluster.ts';
 import type { Config } from '../../lambda/config/schema.ts';
 import { StateStore } from '../../lambda/indices/state-store.ts';
 import type { FileIdentity, FileOptions, Identify } from './file-job.ts';
 import type { LocalFile } from './local-file.ts';
+
+const LONGEST_HALF_LINE_BYTES = 64 * 1024;
+const SEVERAL_VALUES = /\}[\s,]*\{/;
 
 interface ShippedFile extends FileIdentity {
   readonly size: number;
@@ -29,19 +33,35 @@ export function registerFiles(cluster: Cluster, config: Config, { logGroup, key 
     if (known) return known.value;
 
     const latest = file.realPath ? (await latestByPath.get(place))?.value : undefined;
-    const earlier = latest && (await hasOnlyGrown(file, latest)) ? latest : undefined;
-    const { identity = `file ${id}`, sourceTime = file.modified } = earlier ?? {};
-    const shipped: ShippedFile = { identity, sourceTime, size: file.size, sha256 };
+    const grown = latest && (await identityIfGrown(file, latest));
+    const shipped: ShippedFile = {
+      identity: `file ${id}`,
+      sourceTime: file.modified,
+      ...grown,
+      size: file.size,
+      sha256,
+    };
     if (file.realPath) await latestByPath.update(place, () => shipped);
     return byContent.createOnce(id, shipped);
   };
 }
 
-/** The earlier content must have ended with a whole line, or its last event would stay cut. */
-async function hasOnlyGrown(file: LocalFile, earlier: ShippedFile): Promise<boolean> {
-  if (earlier.size === 0 || earlier.size > file.size) return false;
-  const lastByte = await collect(file.read(earlier.size - 1, earlier.size));
-  return lastByte.toString() === '\n' && (await digest(file, earlier.size)) === earlier.sha256;
+/** A line that was half written then gets a new id, or it would stay cut. Undefined if no such line can be told. */
+async function identityIfGrown(file: LocalFile, earlier: ShippedFile): Promise<FileIdentity | undefined> {
+  const { size } = earlier;
+  if (size === 0 || size >= file.size || (await digest(file, size)) !== earlier.sha256) return undefined;
+  const tailStart = Math.max(0, size - LONGEST_HALF_LINE_BYTES);
+  const tail = (await collect(file.read(tailStart, size + 1))).toString('latin1');
+  if (/\n.$|[\r\n]$/s.test(tail)) return earlier;
+  const lineStart = tail.lastIndexOf('\n') + 1;
+  if (lineStart === 0 || SEVERAL_VALUES.test(tail.slice(lineStart)) || (await isCompressed(file))) return undefined;
+  return { ...earlier, finishedLines: { ...earlier.finishedLines, [tailStart + lineStart]: size } };
+}
+
+async function isCompressed(file: LocalFile): Promise<boolean> {
+  const content = await inflate(file);
+  await content.close();
+  return content.compressed;
 }
 
 async function digest(file: LocalFile, length: number): Promise<string> {

@@ -14,6 +14,11 @@ export interface ObjectInput {
   readonly from?: Cursor | undefined;
   /** Where to stop, in an object that is not compressed. */
   readonly until?: number | undefined;
+  /**
+   * For a local log that was shipped while a line was half written: that line's offset, and an offset inside it from
+   * which the finished line takes its id.
+   */
+  readonly finishedLines?: Readonly<Record<number, number>> | undefined;
   /** If given, a large object may be cut into shares and handed to this, instead of being read. */
   readonly shareOut?: ((shares: readonly Share[]) => Promise<void>) | undefined;
 }

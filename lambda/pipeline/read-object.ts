@@ -37,7 +37,7 @@ export async function readObject(reading: Reading, input: ObjectInput): Promise<
 }
 
 async function readText(reading: Reading, input: ObjectInput, content: Content): Promise<void> {
-  const { source, sourceTime, from } = input;
+  const { source, sourceTime, from, finishedLines } = input;
   const { shipment } = reading;
   const layout = detectLayout(content.head);
   const writer = new EventWriter(reading, source);
@@ -47,7 +47,7 @@ async function readText(reading: Reading, input: ObjectInput, content: Content):
 
   const payloads: CloudWatchPayload[] = [];
   const onRecord: OnRecord = (text, position, truncated) =>
-    events.push({ text, position, sourceTime, eventId: undefined, truncated });
+    events.push({ text, position: finishedLines?.[position] ?? position, sourceTime, eventId: undefined, truncated });
   const onPayload: OnRecord = (text, position) => {
     const found = findPayloads(text);
     if (found) payloads.push(...found);

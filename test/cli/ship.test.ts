@@ -43,6 +43,15 @@ test('a log that has grown adds its new lines, and one that was replaced adds al
   expect(await count()).toBe(4);
 });
 
+test('a log that was shipped in the middle of a line adds that line whole, and repeats no other', async () => {
+  const { ship, path } = shipper({ 'a.log': 'one\ntw' });
+  await ship(['a.log']);
+  appendFileSync(path('a.log'), 'o\nthree');
+  expect((await ship(['a.log'])).stderr).toBe('3 events read: 2 indexed, 1 already there\n');
+  appendFileSync(path('a.log'), '\nfour');
+  expect((await ship(['a.log'])).stderr).toBe('4 events read: 1 indexed, 3 already there\n');
+});
+
 test('a damaged file fails by name, and what could be read is searchable', async () => {
   const { ship, count } = shipper({ 'cut.gz': gzipSync('one\ntw').subarray(0, -4), 'a.log': 'three' });
   expect(await ship(['cut.gz', 'a.log'])).toMatchObject({

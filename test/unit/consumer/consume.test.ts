@@ -104,6 +104,18 @@ test('ten large objects in one batch each finish or continue, and none starts ag
   const lines = (key) => numberedLines(9000, key);
   const keys = [...'abcdefghij'];
   const objects = Object.fromEntries(keys.map((key) => [key, gzipSync(lines(key).join('\n'))]));
+  // Read from its start, this one outlasts any invocation, so it cannot finish without a continuation.
+  const slow = Buffer.from(lines('a').join('\n'));
+  objects.a = {
+    size: slow.length,
+    async *read(start, end) {
+      if (start === 0) {
+        yield slow.subarray(0, 100_000);
+        await sleep(1000);
+      }
+      yield slow.subarray(start || 100_000, end);
+    },
+  };
   const behaviour = { onRequest: () => sleep(100) };
   const { server, run, sent } = await consumer(objects, { behaviour, settings: { bulk: { maxSize: '512KiB' } } });
 

@@ -72,7 +72,9 @@ test('a message that crashes the function reaches the dead-letter queue without 
 });
 
 test("an object that needs more continuations than Lambda's loop detection allows is shipped whole", async () => {
-  const { scratch, proxy, rig, pipeline } = await behindProxy({ bulk: { maxSize: '64KiB', maxInFlight: 1 } });
+  const { scratch, proxy, rig, pipeline } = await behindProxy({
+    bulk: { maxSize: '64KiB', maxInFlight: 1, timeout: '5m' },
+  });
   const { invocations, settings } = pipeline.consumer;
   const slowed = new Set();
   // Each invocation's first request takes nearly all its time. Now and then the rest is too short even to wait.

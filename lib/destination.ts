@@ -29,6 +29,8 @@ export class Destination extends Construct {
     this.#settings = destination;
     const domain = domainOf(destination);
     if (domain) {
+      if (indices.zoneAttribute)
+        throw new Error('Remove indices.zoneAttribute: the new domain spreads copies over its zones.');
       this.#domain = new LogDomain(this, 'Domain', { site, settings: domain, indexPrefix: indices.prefix });
       this.input = { endpoint: this.#domain.endpoint, auth: { type: 'sigv4' } };
       this.ready = this.#domain;

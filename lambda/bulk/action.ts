@@ -1,5 +1,5 @@
-import { type Fragment, fragment } from '../documents/byte-writer.ts';
 import type { Target } from '../indices/placement.ts';
+import { type Fragment, fragment } from '../json/byte-writer.ts';
 
 const openings = new WeakMap<Target, Fragment>();
 

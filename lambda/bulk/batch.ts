@@ -1,5 +1,5 @@
-import type { ByteWriter } from '../documents/byte-writer.ts';
 import type { Target } from '../indices/placement.ts';
+import type { ByteWriter } from '../json/byte-writer.ts';
 
 /** A document that the cluster will never take as it is. */
 export interface Refusal {

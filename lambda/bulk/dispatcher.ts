@@ -1,4 +1,4 @@
-import { ByteWriter } from '../documents/byte-writer.ts';
+import { ByteWriter } from '../json/byte-writer.ts';
 import { Batch, type Consignor } from './batch.ts';
 
 /** Takes batches where they are going: to the cluster, or to a terminal. */

@@ -1,5 +1,5 @@
+import type { Fragment } from '../json/byte-writer.ts';
 import type { Key } from '../json/key.ts';
-import type { Fragment } from './byte-writer.ts';
 import { CATALOG } from './catalog.ts';
 
 /** Every number is a double, so that a fraction after an integer is not cut. */

@@ -4,9 +4,9 @@
  * engine indexes ordered ids as fast as its own, and it stores base64url as the bytes that it stands for.
  */
 import { createHash } from 'node:crypto';
+import { type ByteWriter, type Fragment, fragment } from '../json/byte-writer.ts';
 import type { LogRecord } from '../records/record.ts';
 import type { Source } from '../records/source.ts';
-import { type ByteWriter, type Fragment, fragment } from './byte-writer.ts';
 
 const BASE64URL = Buffer.from('ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_');
 const THREE_BYTES = 2 ** 24;

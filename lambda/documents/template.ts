@@ -1,10 +1,10 @@
 import { DATASET, ENVIRONMENT, PROJECT, SOURCE_FIELDS } from '../events/core-fields.ts';
 import type { StoredValue } from '../events/event.ts';
 import type { Field } from '../events/field.ts';
+import { type ByteWriter, type Fragment, fragment, NOTHING } from '../json/byte-writer.ts';
 import type { JsonNode, Scalar } from '../json/node.ts';
 import { escaped } from '../json/quote.ts';
 import type { Slab } from '../json/slab.ts';
-import { type ByteWriter, type Fragment, fragment } from './byte-writer.ts';
 
 /** A field with one value, a field with a list, a field that was removed, or the ready JSON members of an object. */
 export type Part =
@@ -22,7 +22,6 @@ const CONSTANT = 4;
 const CONSTANT_FIELDS: ReadonlySet<Field> = new Set([...SOURCE_FIELDS, PROJECT, ENVIRONMENT, DATASET]);
 const FIRST = ['@timestamp', 'message', 'log', 'service', 'event'];
 const LAST = ['overflow', 'tags'];
-const NOTHING = fragment('');
 
 class Blank {
   /** Which of the event's values fills it. */

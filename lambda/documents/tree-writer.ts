@@ -1,7 +1,7 @@
+import { ByteWriter, fragment } from '../json/byte-writer.ts';
 import { type Key, memoizeByKey } from '../json/key.ts';
 import { JsonNode } from '../json/node.ts';
 import { EncodedText } from '../json/slab.ts';
-import { ByteWriter, fragment } from './byte-writer.ts';
 import type { DeclaredField, DeclaredFields, DeclaredType, FieldRequest, Member } from './declared-fields.ts';
 import { addToOverflow } from './overflow.ts';
 

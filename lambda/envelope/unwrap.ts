@@ -38,6 +38,7 @@ const eventBridgeEvent = z.object({
 const cloudTrailNotification = z.object({ s3Bucket: z.string(), s3ObjectKey: z.array(z.string()) });
 
 const CLOUDTRAIL_TEST_MESSAGE = 'CloudTrail validation message.';
+const DATA_MEMBER = ',"data":"';
 const OBJECT = { logferry: MESSAGE_VERSION, type: 'object' } as const;
 
 /** What a queue message asks for, in logferry's own terms. A test event, or one about a deletion, asks for nothing. */
@@ -79,7 +80,11 @@ function formDecode(key: string): string {
 
 function parseObject(body: string): Record<string, unknown> {
   try {
-    return { ...JSON.parse(body) };
+    // A payload's data is cut from the body rather than parsed into a copy, which would double a batch's memory.
+    const dataAt = body.endsWith('"}') ? body.indexOf(DATA_MEMBER) : -1;
+    const data = body.slice(dataAt + DATA_MEMBER.length, -'"}'.length);
+    if (dataAt < 0 || data.includes('"') || data.includes('\\')) return { ...JSON.parse(body) };
+    return { ...JSON.parse(`${body.slice(0, dataAt)}}`), data };
   } catch {
     throw new UnreadableError('unknown_message', 'the message is not JSON');
   }

@@ -1,12 +1,12 @@
 import { ACTION_CLOSING, actionOpening } from '../bulk/action.ts';
 import type { Consignor } from '../bulk/batch.ts';
-import type { Fragment } from '../documents/byte-writer.ts';
 import type { FieldRequest } from '../documents/declared-fields.ts';
 import { hashSource, writeDocumentId } from '../documents/document-id.ts';
 import { DocumentEncoder } from '../documents/encoder.ts';
 import { DATASET, PROJECT } from '../events/core-fields.ts';
 import type { LogEvent } from '../events/event.ts';
 import type { Target } from '../indices/placement.ts';
+import type { Fragment } from '../json/byte-writer.ts';
 import type { Source } from '../records/source.ts';
 import type { SourceRules } from '../rules/rule-set.ts';
 import { FieldWishes } from './field-wishes.ts';
@@ -21,6 +21,8 @@ interface Route {
   readonly target: Target;
   readonly action: Fragment;
   consignor: Consignor | undefined;
+  /** An event has wanted a field here, so it pays to ask beforehand whether there is room. */
+  hasWanted: boolean;
 }
 
 /** An event that has been through the rules, with the dataset that its parser gave it. */
@@ -111,7 +113,14 @@ export class EventWriter {
   private async findRoute(event: LogEvent, dataset: string): Promise<Route> {
     const day = Math.floor(event.record.sourceTime / MS_PER_DAY);
     const target = await this.reading.stages.placement.targetFor(this.placedAs, day, dataset);
-    const route: Route = { day, dataset, target, action: actionOpening(target), consignor: undefined };
+    const route: Route = {
+      day,
+      dataset,
+      target,
+      action: actionOpening(target),
+      consignor: undefined,
+      hasWanted: false,
+    };
     this.routes.push(route);
     return route;
   }
@@ -121,6 +130,8 @@ export class EventWriter {
   }
 
   private writeIfDeclared(event: LogEvent, route: Route): boolean {
+    if (!route.hasWanted && this.write(event, route, this.wanted)) return true;
+    route.hasWanted = true;
     return this.write(event, route, route.target.hasRoom(this.projectOf(event)) ? this.wanted : undefined);
   }
 

@@ -19,7 +19,8 @@ export class Window {
   text = '';
   private asciiUntil = -1;
   private isLent = false;
-  private readonly found = new Map<string | RegExp, number>();
+  /** What has been looked for, and where. There are only a few, so a list beats a map. */
+  private found: { readonly needle: string | RegExp; at: number }[] = [];
 
   constructor(position: number) {
     this.position = position;
@@ -39,7 +40,7 @@ export class Window {
   open(): void {
     this.text = this.bytes.toString('latin1', 0, this.length);
     this.asciiUntil = -1;
-    this.found.clear();
+    this.found = [];
   }
 
   /** Lets go of the first `length` bytes. */
@@ -76,12 +77,15 @@ export class Window {
    * searched twice.
    */
   find(needle: string | RegExp, from: number): number {
-    const known = this.found.get(needle);
-    if (known !== undefined && known >= from) return known;
-    const index = typeof needle === 'string' ? this.text.indexOf(needle, from) : this.search(needle, from);
-    const next = index < 0 ? this.length : index;
-    this.found.set(needle, next);
-    return next;
+    let place = 0;
+    while (place < this.found.length && this.found[place]?.needle !== needle) place++;
+    if (place === this.found.length) this.found.push({ needle, at: -1 });
+    const known = this.found[place] as { at: number };
+    if (known.at < from) {
+      const index = typeof needle === 'string' ? this.text.indexOf(needle, from) : this.search(needle, from);
+      known.at = index < 0 ? this.length : index;
+    }
+    return known.at;
   }
 
   /** The offset after what the sticky `pattern` matches at `at`, or undefined. */

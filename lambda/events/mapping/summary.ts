@@ -1,4 +1,4 @@
-import { ByteWriter } from '../../documents/byte-writer.ts';
+import { ByteWriter } from '../../json/byte-writer.ts';
 import { JsonNode } from '../../json/node.ts';
 import { EncodedText, type Slab } from '../../json/slab.ts';
 import { MESSAGE } from '../core-fields.ts';

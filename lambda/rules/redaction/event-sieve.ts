@@ -1,5 +1,6 @@
 import type { LogEvent } from '../../events/event.ts';
 import { definedFields, type Field } from '../../events/field.ts';
+import type { FieldOrder } from '../../events/field-order.ts';
 import { POSTGRESQL_SEVERITY } from '../../events/formats/postgresql.ts';
 import { type Key, keyOf, memoizeByKey } from '../../json/key.ts';
 import { JsonNode } from '../../json/node.ts';
@@ -19,11 +20,21 @@ const SHORTEST_SUSPECT_BYTES = 'pwd=x'.length;
 /** Defined keywords that hold free text. The others hold ids, codes and addresses, too many to read on every event. */
 const FREE_TEXT = /ur[il]$|^url\.(?:path|query|full|original)|referr?er|request$|message|command|statement/;
 
+/** What the fields of one order ask for. */
+interface Plan {
+  readonly order: FieldOrder;
+  readonly isSuspect: boolean;
+  readonly hasSql: boolean;
+  /** The indexes of the values to read. */
+  readonly texts: readonly number[];
+}
+
 /** Clears the events in which a policy of names would find nothing, which is nearly all, without decoding them. */
 export class EventSieve {
   private readonly policy: Policy;
   private readonly text: NameSieve;
   private readonly bySlot: Uint8Array;
+  private readonly plans: (Plan | undefined)[] = [];
   private readonly byKey: (key: Key) => number;
   private readonly mayHide: (key: Key) => boolean;
 
@@ -39,12 +50,12 @@ export class EventSieve {
   }
 
   suspects(event: LogEvent): boolean {
-    const { fields, values, data, app, misfits } = event;
-    for (let at = 0; at < fields.length; at++) {
-      const asks = this.bySlot[(fields[at] as Field).slot];
-      if (asks === CLEAR) continue;
+    const { order, values, data, app, misfits } = event;
+    let plan = order.id < this.plans.length ? this.plans[order.id] : undefined;
+    if (plan?.order !== order) plan = this.planFor(order);
+    if (plan.isSuspect || (plan.hasSql && sqlPasswordsIn(event).length > 0)) return true;
+    for (const at of plan.texts) {
       const value = values[at];
-      if (asks === SUSPECT || (asks === READ_SQL && sqlPasswordsIn(event).length > 0)) return true;
       if (value instanceof JsonNode ? this.suspectsString(value) : this.text.suspectsText(String(value))) return true;
     }
     if ((data && this.suspectsTree(data)) || (app && this.suspectsTree(app))) return true;
@@ -53,6 +64,15 @@ export class EventSieve {
       if (this.mayHide(keyOf(path)) || this.text.suspectsText(String(value))) return true;
     }
     return false;
+  }
+
+  private planFor(order: FieldOrder): Plan {
+    const asks = order.fields.map(({ slot }) => this.bySlot[slot]);
+    const texts = [...asks.keys()].filter((at) => asks[at] !== CLEAR);
+    const plan: Plan = { order, isSuspect: asks.includes(SUSPECT), hasSql: asks.includes(READ_SQL), texts };
+    while (this.plans.length < order.id) this.plans.push(undefined);
+    this.plans[order.id] = plan;
+    return plan;
   }
 
   private suspectsTree(parent: JsonNode): boolean {

@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ByteWriter } from '../../../lambda/documents/byte-writer.ts';
 import { DeclaredFields } from '../../../lambda/documents/declared-fields.ts';
 import { DocumentEncoder } from '../../../lambda/documents/encoder.ts';
 import * as core from '../../../lambda/events/core-fields.ts';
 import { LogEvent } from '../../../lambda/events/event.ts';
+import { ByteWriter } from '../../../lambda/json/byte-writer.ts';
 import { MAX_RECORD_BYTES } from '../../../lambda/records/record.ts';
 import { objectInput, SEED, shipOffline } from '../../support/pipeline.ts';
 

@@ -38,6 +38,15 @@ test.each(['secret words', 'null', '[1]', '{"Records":[{"secret":1}]}', '{"logfe
   },
 );
 
+test.each([
+  '{"logferry":1,"type":"payload","region":"r","labels":{"a":"b","data":"c"},"data":"H4/I"}',
+  '{"logferry":1,"type":"payload","region":"r","data":"H4/I"}',
+  '{"logferry":1,"type":"payload","region":"r","data":"H4\\/I"}',
+  '{"logferry":1,"data":"H4/I","type":"payload","region":"r"}',
+])('reads the payload message %s', (body) => {
+  expect(unwrap(body)).toEqual([JSON.parse(body)]);
+});
+
 test('a body holds no character that SQS forbids', () => {
   const message = {
     logferry: 1,

@@ -1,6 +1,6 @@
-import { escaped } from '../json/quote.ts';
-import { findSpecialByte } from '../json/scan.ts';
-import type { Slab } from '../json/slab.ts';
+import { escaped } from './quote.ts';
+import { findSpecialByte } from './scan.ts';
+import type { Slab } from './slab.ts';
 
 /**
  * UTF-8 that is written many times. Moving it as doubles is the quickest copy that JavaScript has for short runs, and
@@ -28,6 +28,8 @@ export function fragment(text: string): Fragment {
   return { words, length };
 }
 
+export const NOTHING: Fragment = fragment('');
+
 /** `toISOString` takes longer than all the rest of a document. */
 const dayTexts = new Map<number, Fragment>();
 
@@ -38,6 +40,8 @@ export class ByteWriter implements Slab {
   /** Setting it back takes back what was written since. */
   length = 0;
   private limit: number;
+  private lastDay = -1;
+  private lastDayText = NOTHING;
 
   constructor(capacity: number) {
     this.bytes = Buffer.allocUnsafeSlow(capacity + SPARE_BYTES);
@@ -135,7 +139,11 @@ export class ByteWriter implements Slab {
   /** Epoch milliseconds as `toISOString` writes them, without quotes. */
   date(time: number): void {
     const day = Math.floor(time / MS_PER_DAY);
-    this.fragment(dayTexts.get(day | 0) ?? rememberDay(day | 0));
+    if (day !== this.lastDay) {
+      this.lastDay = day | 0;
+      this.lastDayText = dayTexts.get(day | 0) ?? rememberDay(day | 0);
+    }
+    this.fragment(this.lastDayText);
     this.reserve('00:00:00.000Z'.length);
     const { view, length } = this;
     const ms = (time - day * MS_PER_DAY) | 0;

@@ -1,22 +1,30 @@
-import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
+import { getHeapSpaceStatistics, getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 
 /** It doubles, so this means 8 MiB. Smaller makes collections too frequent; larger only holds more garbage. */
 const YOUNG_GENERATION_BYTES = 6 * 2 ** 20;
-const CHECK_EVERY_MS = 25;
+const MOST_DEAD_BUFFER_BYTES = 16 * 2 ** 20;
+const CHECK_EVERY_MS = 10;
 
 let mayGrow: boolean | undefined;
+let liveBufferBytes = Number.POSITIVE_INFINITY;
+let collectGarbage: NodeJS.GCFunction | undefined;
 
 /**
  * Keeps V8 from growing its heap to suit the machine: left alone, it holds over 100 MiB of garbage in a long run. The
- * proper limit is a start-up flag, which Lambda sets itself, so growth is switched off whenever the size is reached.
+ * proper limits are start-up flags, which Lambda sets itself, so they are enforced from here instead.
  */
 export function keepHeapLean(): void {
   if (mayGrow !== undefined) return;
   setFlagsFromString('--heap-growing-percent=60');
   // With so little surviving, waking threads to help costs more CPU than the collection itself.
   setFlagsFromString('--no-parallel-scavenge');
+  setFlagsFromString('--no-concurrent-array-buffer-sweeping');
   steerGrowth();
-  setInterval(steerGrowth, CHECK_EVERY_MS).unref();
+  setInterval(() => {
+    steerGrowth();
+    releaseBuffers();
+  }, CHECK_EVERY_MS).unref();
 }
 
 function steerGrowth(): void {
@@ -24,4 +32,19 @@ function steerGrowth(): void {
   const isSmall = young !== undefined && young.space_used_size + young.space_available_size < YOUNG_GENERATION_BYTES;
   if (isSmall !== mayGrow) setFlagsFromString(`--semi-space-growth-factor=${isSmall ? 2 : 1}`);
   mayGrow = isSmall;
+}
+
+/** Buffers lie outside the heap, and V8 lets 64 MiB of dead ones gather before it looks for them. */
+function releaseBuffers(): void {
+  const surplus = (): number => getHeapStatistics().external_memory - liveBufferBytes;
+  liveBufferBytes = Math.min(liveBufferBytes, getHeapStatistics().external_memory);
+  if (surplus() < MOST_DEAD_BUFFER_BYTES) return;
+  if (!collectGarbage) {
+    setFlagsFromString('--expose-gc');
+    collectGarbage = runInNewContext('gc') as NodeJS.GCFunction;
+  }
+  collectGarbage({ type: 'minor' });
+  if (surplus() < MOST_DEAD_BUFFER_BYTES / 2) return;
+  collectGarbage();
+  liveBufferBytes = Number.POSITIVE_INFINITY;
 }

@@ -3,6 +3,8 @@ import { type Chunks, skipBytes } from './chunks.ts';
 import { UnreadableError } from './unreadable.ts';
 
 const SALVAGE_STEP_BYTES = 4;
+/** A line end, then the header of a member with no name and no time, as CloudWatch writes it. */
+const DELIMITED_START = Buffer.from('0a1f8b080000000000', 'hex');
 
 class GzipFault extends UnreadableError {
   /** How much input had been inflated without fault. */
@@ -19,17 +21,43 @@ class GzipFault extends UnreadableError {
 /** Inflates every member. Damaged data gives all that is readable before it throws; `reopen` reads the input again. */
 export async function* gunzip(input: Chunks, reopen: () => Chunks, chunkSize: number): Chunks {
   let given = 0;
-  try {
-    for await (const chunk of inflateMembers(input, chunkSize)) {
+  async function* unseen(inflated: Chunks): Chunks {
+    for await (const chunk of given > 0 ? skipBytes(inflated, given) : inflated) {
       given += chunk.length;
       yield chunk;
     }
-  } catch (error) {
-    if (!(error instanceof GzipFault) || error.cutOff) throw error;
-    // zlib discards the output of the step that fails, so walk up to the fault again in small steps.
-    yield* skipBytes(inflateMembers(slowFrom(reopen(), error.soundBytes), chunkSize), given);
-    throw error;
   }
+
+  // Taking out line ends could harm sound data that happens to hold one, so it is only a second try.
+  const undelimited = (): Chunks => withoutDelimiters(reopen());
+  let fault: GzipFault | undefined;
+  for (const open of [(): Chunks => input, undelimited]) {
+    try {
+      return yield* unseen(inflateMembers(open(), chunkSize));
+    } catch (error) {
+      if (!(error instanceof GzipFault)) throw error;
+      fault = error;
+    }
+  }
+  // zlib discards the output of the step that fails, so walk up to the fault again in small steps.
+  if (fault && !fault.cutOff) yield* unseen(inflateMembers(slowFrom(undelimited(), fault.soundBytes), chunkSize));
+  throw fault;
+}
+
+/** Firehose can put a line end after each record, even when the records are gzip members. */
+async function* withoutDelimiters(input: Chunks): Chunks {
+  let held: Buffer = Buffer.alloc(0);
+  for await (const chunk of input) {
+    held = Buffer.concat([held, chunk]);
+    for (let at = held.indexOf(DELIMITED_START); at >= 0; at = held.indexOf(DELIMITED_START)) {
+      if (at > 0) yield held.subarray(0, at);
+      held = held.subarray(at + 1);
+    }
+    const settled = Math.max(0, held.length - DELIMITED_START.length);
+    if (settled > 0) yield held.subarray(0, settled);
+    held = held.subarray(settled);
+  }
+  yield held.at(-1) === DELIMITED_START[0] ? held.subarray(0, -1) : held;
 }
 
 async function* slowFrom(input: Chunks, offset: number): Chunks {

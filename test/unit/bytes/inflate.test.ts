@@ -27,6 +27,12 @@ test.each([
   ['gzip', () => gzipSync(LONG), LONG],
   ['gzip of nothing', () => gzipSync(''), ''],
   ['gzip members in a row', () => join(gzipSync(SHORT), gzipSync(LONG), gzipSync(SHORT)), SHORT + LONG + SHORT],
+  [
+    'members that each end in a line end',
+    () => join(...[SHORT, LONG, SHORT].flatMap((text) => [gzipSync(text), '\n'])),
+    SHORT + LONG + SHORT,
+  ],
+  ['one member and a line end', () => join(gzipSync(SHORT), '\n'), SHORT],
   ['members inside another layer', () => gzipSync(join(gzipSync(SHORT), gzipSync(LONG))), SHORT + LONG],
   ['gzip padded with zeros', () => join(gzipSync(LONG), Buffer.alloc(200_000)), LONG],
   ['zstd frames in a row', () => join(zstdCompressSync(LONG), zstdCompressSync(SHORT)), LONG + SHORT],

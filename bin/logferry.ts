@@ -1,7 +1,12 @@
 #!/usr/bin/env node
 import module from 'node:module';
-import { run } from '../cli/program.ts';
+import { isSupportedNode, OLDEST_NODE } from '../cli/node-version.mjs';
 
-// From Node 22 on, a command's code is then compiled only on its first run.
-module.enableCompileCache?.();
+// npm only warns of it, and an early Node 26 takes zstd data that is cut off for whole.
+if (!isSupportedNode) {
+  console.error(`logferry needs Node ${OLDEST_NODE} or later, and this is ${process.versions.node}.`);
+  process.exit(1);
+}
+module.enableCompileCache();
+const { run } = await import('../cli/program.ts');
 await run(process.argv.slice(2));

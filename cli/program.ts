@@ -31,8 +31,6 @@ const COMMANDS: readonly [name: string, summary: string, load: () => Promise<Com
 export async function run(args: readonly string[]): Promise<void> {
   const program = new Command('logferry').description(manifest.description).version(manifest.version);
   const wanted = args[0] === 'help' ? args[1] : args[0];
-  // Node 20 is supported here, whatever the SDK has to say about it.
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   // A reader such as `head` may close the pipe early.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') printError(error);

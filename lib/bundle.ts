@@ -1,20 +1,19 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { BuildOptions } from 'esbuild';
 import { cachedBuild } from './build-cache.ts';
 import { RE2JS_FILE } from './stand-ins/re2js.ts';
 
-const HANDLERS = fileURLToPath(new URL('../lambda/handlers', import.meta.url));
+const HANDLERS = join(import.meta.dirname, '../lambda/handlers');
 /** An installed package has its bundles here, one folder for each handler. */
-const PREBUILT = fileURLToPath(new URL('../bundles', import.meta.url));
-const CACHE = fileURLToPath(new URL('../node_modules/.cache/logferry', import.meta.url));
+const PREBUILT = join(import.meta.dirname, '../bundles');
+const CACHE = join(import.meta.dirname, '../node_modules/.cache/logferry');
 /** What the functions get in place of packages that would slow their start. */
 const STAND_INS = {
-  assert: fileURLToPath(new URL('stand-ins/assert.cjs', import.meta.url)),
-  debug: fileURLToPath(new URL('stand-ins/debug.cjs', import.meta.url)),
-  re2js: fileURLToPath(new URL('stand-ins/re2js.ts', import.meta.url)),
+  assert: join(import.meta.dirname, 'stand-ins/assert.cjs'),
+  debug: join(import.meta.dirname, 'stand-ins/debug.cjs'),
+  re2js: join(import.meta.dirname, 'stand-ins/re2js.ts'),
 };
 /** Some dependencies are CommonJS, and call `require` for Node's own modules. */
 const DEFINE_REQUIRE =
@@ -26,6 +25,7 @@ export const BUNDLE_OPTIONS: BuildOptions = {
   splitting: true,
   format: 'esm',
   platform: 'node',
+  target: 'node26',
   mainFields: ['module', 'main'],
   minifyWhitespace: true,
   minifySyntax: true,
@@ -60,12 +60,11 @@ function build(handler: string, directory: string): string[] {
     entryPoints: { index: handler.endsWith('.ts') ? resolve(handler) : `./${handler}.ts` },
     outdir: resolve(directory),
     outExtension: { '.js': '.mjs' },
-    target: 'node24',
     alias: STAND_INS,
     metafile: true,
   });
   const sources = Object.keys(metafile.inputs).map((input) => resolve(HANDLERS, input));
   const re2js = require.resolve('re2js');
   if (sources.includes(STAND_INS.re2js)) copyFileSync(re2js, join(directory, RE2JS_FILE));
-  return [...sources, re2js, fileURLToPath(import.meta.url), require.resolve('esbuild')];
+  return [...sources, re2js, import.meta.filename, require.resolve('esbuild')];
 }

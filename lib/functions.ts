@@ -81,7 +81,7 @@ export class Functions extends Construct {
 
     const created = new lambda.Function(scope, 'Function', {
       description: `logferry: ${options.description}`,
-      runtime: lambda.Runtime.NODEJS_24_X,
+      runtime: lambda.Runtime.NODEJS_26_X,
       architecture: lambda.Architecture.ARM_64,
       code: lambda.Code.fromAsset(handlerDirectory(options.handler)),
       handler: 'index.handler',
@@ -92,7 +92,6 @@ export class Functions extends Construct {
       role,
       logGroup,
     });
-    acknowledge(created, 'L1', 'The bundles are built for Node.js 24, the newest runtime with long-term support.');
     for (const tagged of [role, created]) Tags.of(tagged).add(FUNCTION_TAG, options.handler);
     if (this.network) {
       const { subnets, securityGroups } = this.network;

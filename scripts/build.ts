@@ -1,14 +1,13 @@
 // Builds what the package holds into dist/. Everything is bundled, so installing it brings next to no other packages.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { basename, dirname, join } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { BUNDLE_OPTIONS, bundleHandler } from '../lib/bundle.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { licenceNotices } from './licences.ts';
 
-process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+process.chdir(dirname(import.meta.dirname));
 rmSync('dist', { recursive: true, force: true });
 
 const handlers = readdirSync('lambda/handlers').map((file) => join('lambda/handlers', file));
@@ -36,6 +35,6 @@ execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 
 
 /** Returns the files that went in. */
 async function bundle(options: BuildOptions): Promise<string[]> {
-  const common = { ...BUNDLE_OPTIONS, absWorkingDir: process.cwd(), target: 'node20' };
+  const common = { ...BUNDLE_OPTIONS, absWorkingDir: process.cwd() };
   return Object.keys((await build({ ...common, ...options, metafile: true })).metafile.inputs);
 }

@@ -12,7 +12,7 @@ export function licenceNotices(files: readonly string[]): string {
     const { name, version, license } = JSON.parse(read('package.json'));
     const notices = readdirSync(folder).filter((file) => NOTICE_FILE.test(file));
     const text = notices.map(read).join('\n\n') || `Licence: ${license}`;
-    holders.set(text, [...(holders.get(text) ?? []), `${name} ${version}`]);
+    holders.getOrInsert(text, []).push(`${name} ${version}`);
   }
   return [...holders].map(([text, names]) => `${names.join('\n')}\n\n${text}\n`).join(`\n${'='.repeat(80)}\n\n`);
 }

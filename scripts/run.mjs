@@ -1,13 +1,13 @@
-// Runs a script on Node 24 with the project's packages, installing either if it is missing.
+// Runs a script on a supported Node with the project's packages, installing either if it is missing.
 // Usage: node scripts/run.mjs SCRIPT [ARGUMENT...]
 import { spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { isSupportedNode, OLDEST_NODE } from '../cli/node-version.mjs';
 import { installNode, runQuietly } from './tools.mjs';
 
-const NODE_MAJOR = 24;
 const root = fileURLToPath(new URL('..', import.meta.url));
 
 function packagesAreCurrent() {
@@ -20,8 +20,7 @@ function packagesAreCurrent() {
 }
 
 try {
-  const node =
-    Number.parseInt(process.versions.node, 10) >= NODE_MAJOR ? process.execPath : await installNode(NODE_MAJOR);
+  const node = isSupportedNode ? process.execPath : await installNode(OLDEST_NODE);
   const env = { ...process.env, PATH: dirname(node) + delimiter + process.env.PATH };
   if (!packagesAreCurrent()) {
     console.error('Installing npm packages');

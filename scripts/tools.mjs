@@ -1,4 +1,4 @@
-// Plain JavaScript with no dependencies: it runs on Node 20 before anything is installed.
+// Plain JavaScript with no dependencies: it runs on an older Node too, before anything is installed.
 import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -61,12 +61,12 @@ export function condaCreate(conda, folder, packages) {
   runQuietly(conda, ['create', '-y', '-p', folder, '--override-channels', '-c', 'conda-forge', ...packages], { env });
 }
 
-/** @returns {Promise<string>} the path of that major version's `node` */
-export async function installNode(major) {
-  const folder = await installTool(`node-${major}`, (target) => {
+/** @returns {Promise<string>} the path of that version's `node` */
+export async function installNode(version) {
+  const folder = await installTool(`node-${version}`, (target) => {
     const conda = findConda();
-    if (conda) condaCreate(conda, target, [`nodejs=${major}`]);
-    else runQuietly('npm', ['install', '--global', '--prefix', target, `node@${major}`]);
+    if (conda) condaCreate(conda, target, [`nodejs=${version}`]);
+    else runQuietly('npm', ['install', '--global', '--prefix', target, `node@${version}`]);
   });
   return join(folder, 'bin', 'node');
 }

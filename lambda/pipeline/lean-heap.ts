@@ -28,8 +28,6 @@ export function keepHeapLean(): void {
   setFlagsFromString('--no-allocation-site-pretenuring');
   // A collection between two invocations finds no event, forgets their layouts, and so throws compiled code away.
   setFlagsFromString('--memory-reducer-gc-count=0');
-  // Otherwise nothing young is collected while the old generation is marked, and it all grows old.
-  setFlagsFromString('--no-separate-gc-phases');
   steerGrowth();
   setInterval(() => {
     steerGrowth();

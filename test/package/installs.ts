@@ -1,15 +1,13 @@
-import { execFile, execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { execFile, execFileSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
-import { installNode } from '../../scripts/tools.mjs';
 
 export const ROOT = join(import.meta.dirname, '../..');
 
 /** Runs programs as a user would whose `node` is this one, with nothing left over from `npm test`. */
 export function userWith(node: string, scratch: string) {
-  const bin = join(scratch, `bin-${execFileSync(node, ['--version'], { encoding: 'utf8' }).trim()}`);
-  mkdirSync(bin);
+  const bin = mkdtempSync(join(scratch, 'bin-'));
   symlinkSync(node, join(bin, 'node'));
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(npm_(command|package|lifecycle|config_local_prefix)|NODE_ENV|NODE_PATH|INIT_CWD)/.test(name),
@@ -24,14 +22,6 @@ export function userWith(node: string, scratch: string) {
     npm_config_update_notifier: 'false',
   };
   return (cwd: string, program: string, ...args: string[]) => promisify(execFile)(program, args, { cwd, env });
-}
-
-/** The oldest Node that the package supports: the machine's if it has one. */
-export async function findNode20(): Promise<string> {
-  const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'node'));
-  const isRight = (node: string) =>
-    spawnSync(node, ['--version'], { encoding: 'utf8' }).stdout?.match(/^v20\.(19|2\d)\./);
-  return onPath.find(isRight) ?? installNode(20);
 }
 
 /** A repository with the work tree as it is now, committed or not. */

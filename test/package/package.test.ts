@@ -2,8 +2,10 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { OLDEST_NODE } from '../../cli/node-version.mjs';
+import { installNode } from '../../scripts/tools.mjs';
 import { clusterForTest } from '../rig/fixtures.ts';
-import { findNode20, project, ROOT, snapshot, userWith } from './installs.ts';
+import { project, ROOT, snapshot, userWith } from './installs.ts';
 
 const PEERS = ['aws-cdk-lib', 'constructs'];
 const APP = `
@@ -38,15 +40,15 @@ const users = {};
 afterAll(() => rmSync(scratch, { recursive: true }));
 
 beforeAll(async () => {
-  users[20] = userWith(await findNode20(), scratch);
-  users[24] = userWith(process.execPath, scratch);
+  users.oldest = userWith(await installNode(OLDEST_NODE), scratch);
+  users.current = userWith(process.execPath, scratch);
   const source = snapshot(join(scratch, 'source'));
   symlinkSync(join(ROOT, 'node_modules'), join(source, 'node_modules'));
-  await users[24](source, 'npm', 'pack', '--pack-destination', scratch);
+  await users.current(source, 'npm', 'pack', '--pack-destination', scratch);
   const tarball = readdirSync(scratch).find((name) => name.endsWith('.tgz'));
-  await users[24](packed, 'npm', 'install', join(scratch, tarball));
-  // Built under Node 20, and with no CDK beside it, which the CLI must not need.
-  await users[20](cloned, 'npm', 'install', '--omit=peer', `git+file://${source}`);
+  await users.current(packed, 'npm', 'install', join(scratch, tarball));
+  // Built under the oldest supported Node, and with no CDK beside it, which the CLI must not need.
+  await users.oldest(cloned, 'npm', 'install', '--omit=peer', `git+file://${source}`);
 }, 900_000);
 
 test('an install brings only zod and the peers, and neither sources nor tests', () => {
@@ -60,12 +62,12 @@ test('an install brings only zod and the peers, and neither sources nor tests', 
 
 test('the types accept an app and catch its mistakes', async () => {
   const options = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--target', 'es2022'];
-  const checking = users[24](packed, 'node', join(ROOT, 'node_modules/typescript/bin/tsc'), ...options, 'typed.ts');
+  const checking = users.current(packed, 'node', join(ROOT, 'node_modules/typescript/bin/tsc'), ...options, 'typed.ts');
   expect((await checking.catch((failure) => failure)).stdout).toBe('');
 });
 
-test('every command loads on Node 20', async () => {
-  const logferry = (...args) => users[20](cloned, 'node_modules/.bin/logferry', ...args);
+test('every command loads on the oldest supported Node', async () => {
+  const logferry = (...args) => users.oldest(cloned, 'node_modules/.bin/logferry', ...args);
   const commands = [...(await logferry('--help')).stdout.matchAll(/^ {2}(?!help)([a-z]+) /gm)].map(([, name]) => name);
   expect(commands.length).toBeGreaterThan(10);
   for (const name of commands) {
@@ -73,10 +75,18 @@ test('every command loads on Node 20', async () => {
   }
 });
 
+test('on an older Node, the command says which one it needs', async () => {
+  const pretend = `--import=data:text/javascript,Object.defineProperty(process.versions,'node',{value:'26.9.1'})`;
+  await expect(users.current(packed, 'node', pretend, 'node_modules/.bin/logferry', '--help')).rejects.toMatchObject({
+    code: 1,
+    stderr: `logferry needs Node ${OLDEST_NODE} or later, and this is 26.9.1.\n`,
+  });
+});
+
 describe.each([
-  { from: 'npm pack', folder: packed, node: 24, app: 'app.mjs' },
-  { from: 'a git URL', folder: cloned, node: 20, app: 'app.cjs' },
-])('from $from, on Node $node', ({ folder, node, app }) => {
+  { from: 'npm pack', folder: packed, node: 'current', app: 'app.mjs' },
+  { from: 'a git URL', folder: cloned, node: 'oldest', app: 'app.cjs' },
+])('from $from, on the $node Node', ({ folder, node, app }) => {
   test('npx logferry previews and ships', async () => {
     const logferry = (...args) => users[node](folder, 'npx', '--no', '--', 'logferry', ...args);
     expect(JSON.parse((await logferry('preview', 'app.log')).stdout.split('\n')[0]).message).toBe('disk is low');
@@ -98,7 +108,7 @@ describe.each([
       .map(({ Properties }) => `./asset.${Properties.Code.S3Key.replace('.zip', '')}/index.mjs`);
     expect(bundles.length).toBeGreaterThan(7);
     const load = `for (const file of ${JSON.stringify(bundles)}) console.log(typeof (await import(file)).handler)`;
-    const { stdout } = await users[24](join(folder, 'cdk.out'), 'node', '--input-type=module', '--eval', load);
+    const { stdout } = await users.current(join(folder, 'cdk.out'), 'node', '--input-type=module', '--eval', load);
     expect(stdout).toBe('function\n'.repeat(bundles.length));
   });
 });

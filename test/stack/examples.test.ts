@@ -43,7 +43,7 @@ test.each([{ place: 'logferry.yaml', code: readFileSync(join(ROOT, 'logferry.yam
   'the config at $place synthesizes with no finding',
   ({ code }) => {
     const { input } = loadConfigFile(writeConfig(code, { 'teams/shop.yaml': 'rules: []' }));
-    expect(synthesize(input).pipeline.function('Consumer').Runtime).toBe('nodejs24.x');
+    expect(synthesize(input).pipeline.function('Consumer').Runtime).toBe('nodejs26.x');
   },
 );
 

@@ -20,7 +20,7 @@ async function deployPuppet({ maySend = false, reportBatchItemFailures = true } 
       deadLetterQueue: { queue: dead, maxReceiveCount: 2 },
     });
     const puppet = new LambdaFunction(scope, 'Function', {
-      runtime: Runtime.NODEJS_24_X,
+      runtime: Runtime.NODEJS_26_X,
       code: Code.fromAsset(handlerDirectory(fileURLToPath(new URL('puppet.ts', import.meta.url)))),
       handler: 'index.handler',
       timeout: Duration.minutes(10),

@@ -59,8 +59,7 @@ async function identityIfGrown(file: LocalFile, earlier: ShippedFile): Promise<F
 }
 
 async function isCompressed(file: LocalFile): Promise<boolean> {
-  const content = await inflate(file);
-  await content.close();
+  await using content = await inflate(file);
   return content.compressed;
 }
 

@@ -16,13 +16,12 @@ export function bytesInMemory(bytes: Buffer): StoredBytes {
   };
 }
 
-export interface Peeked {
+/** Disposing of it lets go of a stream that will not be read to its end. */
+export interface Peeked extends AsyncDisposable {
   /** The first bytes: as many as were asked for, unless the stream ends or fails sooner. */
   readonly head: Buffer;
   /** The whole stream, head included. A failure while peeking is thrown here, after the bytes before it. */
   readonly chunks: Chunks;
-  /** Lets go of a stream that will not be read to its end. */
-  close(): Promise<void>;
 }
 
 export async function peek(stream: Chunks, length: number): Promise<Peeked> {
@@ -53,7 +52,7 @@ export async function peek(stream: Chunks, length: number): Promise<Peeked> {
       await close();
     }
   }
-  return { head: Buffer.concat(taken, Math.min(length, takenLength)), chunks: replay(), close };
+  return { head: Buffer.concat(taken, Math.min(length, takenLength)), chunks: replay(), [Symbol.asyncDispose]: close };
 }
 
 /** The stream without its first `length` bytes. `onSkipped` is called as they go by, and may throw to stop. */

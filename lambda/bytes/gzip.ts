@@ -1,24 +1,12 @@
-import { constants, type Gunzip, gunzipSync } from 'node:zlib';
-import { type Chunks, skipBytes } from './chunks.ts';
-import { Inflater } from './inflater.ts';
-import { UnreadableError } from './unreadable.ts';
+import { constants, createGunzip, type Gunzip, gunzipSync } from 'node:zlib';
+import type { Chunks } from './chunks.ts';
+import type { Codec } from './inflater.ts';
+import { inflateWithSalvage } from './salvage.ts';
 
+const GZIP: Codec = { name: 'gzip', finishFlush: constants.Z_FINISH, createEngine: createGunzip };
 const SHORTEST_MEMBER_BYTES = 18;
-const SALVAGE_STEP_BYTES = 4;
 /** A line end, then the header of a member with no name and no time, as CloudWatch writes it. */
 const DELIMITED_START = Buffer.from('0a1f8b080000000000', 'hex');
-
-class GzipFault extends UnreadableError {
-  /** How much input had been inflated without fault. */
-  readonly soundBytes: number;
-  readonly cutOff: boolean;
-
-  constructor(reason: string, soundBytes: number, cutOff: boolean) {
-    super('corrupt', cutOff ? 'the gzip data is cut off' : `the gzip data is corrupt (${reason})`);
-    this.soundBytes = soundBytes;
-    this.cutOff = cutOff;
-  }
-}
 
 /** What the last four bytes of gzip data say that it inflates to. */
 export function statedSize(gzipped: Buffer): number {
@@ -47,29 +35,10 @@ export function gunzipIfSound(gzipped: Buffer, maxOutputLength: number): Buffer 
 }
 
 /** Inflates every member. Damaged data gives all that is readable before it throws; `reopen` reads the input again. */
-export async function* gunzip(input: Chunks, reopen: () => Chunks): Chunks {
-  let given = 0;
-  async function* unseen(inflated: Chunks): Chunks {
-    for await (const chunk of given > 0 ? skipBytes(inflated, given) : inflated) {
-      given += chunk.length;
-      yield chunk;
-    }
-  }
-
+export function gunzip(input: Chunks, reopen: () => Chunks): Chunks {
   // Taking out line ends could harm sound data that happens to hold one, so it is only a second try.
   const undelimited = (): Chunks => withoutDelimiters(reopen());
-  let fault: GzipFault | undefined;
-  for (const open of [(): Chunks => input, undelimited]) {
-    try {
-      return yield* unseen(inflateMembers(open()));
-    } catch (error) {
-      if (!(error instanceof GzipFault)) throw error;
-      fault = error;
-    }
-  }
-  // zlib discards the output of the step that fails, so walk up to the fault again in small steps.
-  if (fault && !fault.cutOff) yield* unseen(inflateMembers(slowFrom(undelimited(), fault.soundBytes)));
-  throw fault;
+  return inflateWithSalvage(GZIP, [() => input, undelimited], undelimited);
 }
 
 /** Firehose can put a line end after each record, even when the records are gzip members. */
@@ -86,37 +55,4 @@ async function* withoutDelimiters(input: Chunks): Chunks {
     held = held.subarray(settled);
   }
   yield held.at(-1) === DELIMITED_START[0] ? held.subarray(0, -1) : held;
-}
-
-async function* slowFrom(input: Chunks, offset: number): Chunks {
-  let left = offset;
-  for await (const chunk of input) {
-    if (left > 0) yield chunk.subarray(0, left);
-    for (let at = left; at < chunk.length; at += SALVAGE_STEP_BYTES) yield chunk.subarray(at, at + SALVAGE_STEP_BYTES);
-    left = Math.max(0, left - chunk.length);
-  }
-}
-
-async function* inflateMembers(input: Chunks): Chunks {
-  const inflater = new Inflater();
-  let fault: unknown;
-  try {
-    let fed = 0;
-    for await (const piece of input) {
-      if (inflater.bytesRead === fed) for (const chunk of inflater.write(piece)) yield chunk;
-      const unread = piece.subarray(Math.max(0, inflater.bytesRead - fed));
-      fed += piece.length;
-      if (unread.some((byte) => byte !== 0)) {
-        throw new UnreadableError('corrupt', 'the gzip data is followed by something else');
-      }
-    }
-    inflater.end();
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    fault = code?.startsWith('Z_') ? new GzipFault(message, inflater.bytesRead, code === 'Z_BUF_ERROR') : error;
-  } finally {
-    inflater.close();
-  }
-  if (inflater.rest.length > 0) yield inflater.rest;
-  if (fault) throw fault;
 }

@@ -41,13 +41,13 @@ export async function inflate(stored: StoredBytes, layersOff = 0): Promise<Conte
     if (!compression) return { ...layer, compressed: layers > 0 };
     const decode = DECODERS[compression];
     if (layers === MAX_COMPRESSION_LAYERS) {
-      await layer.close();
+      await layer[Symbol.asyncDispose]();
       throw new UnreadableError('too_large', `it is compressed more than ${MAX_COMPRESSION_LAYERS} times over`);
     }
     const isAllRead = layers === layersOff && layer.head.length === stored.size;
     const inflated = isAllRead && decode === gunzip ? gunzipIfSound(layer.head, MOST_INFLATED_AT_ONCE) : undefined;
     if (inflated) {
-      await layer.close();
+      await layer[Symbol.asyncDispose]();
       return inflate(bytesInMemory(inflated), layers + 1);
     }
     const reopen = open;

@@ -1,9 +1,16 @@
 /**
- * Node's zlib binding, called directly, which is undocumented but the same from Node 20 to 24. Its stream works ahead on
+ * Node's zlib binding, called directly, which is undocumented but the same from Node 20 to 26. Its stream works ahead on
  * another thread, so that its buffers live until a full collection, and libraries that wrap the binding copy the output
  * and cannot bound it. On well-compressed logs, either costs 7% of all CPU or more.
  */
-import { constants, createGunzip, type Gunzip } from 'node:zlib';
+import type { Transform } from 'node:stream';
+import { constants } from 'node:zlib';
+
+export interface Codec {
+  readonly name: string;
+  readonly finishFlush: number;
+  createEngine(options: { chunkSize: number }): Transform;
+}
 
 interface Binding {
   readonly _handle: {
@@ -17,15 +24,18 @@ export const CHUNK_BYTES = 96 * 1024;
 
 const NOTHING = Buffer.alloc(0);
 
-/** Inflates gzip members into chunks of one size. Its methods throw zlib's own errors. */
+/** Inflates members or frames into chunks of one size. Its methods throw zlib's own errors. */
 export class Inflater {
-  /** How much input has been inflated without fault. zlib stops at a zero byte after a member. */
+  /** How much input has been inflated without fault. It stops short at a zero byte after a member. */
   bytesRead = 0;
-  private readonly engine = createGunzip({ chunkSize: constants.Z_MIN_CHUNK }) as Gunzip & Binding;
+  private readonly engine: Transform & Binding;
+  private readonly finishFlush: number;
   private chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
   private filled = 0;
 
-  constructor() {
+  constructor({ createEngine, finishFlush }: Codec) {
+    this.engine = createEngine({ chunkSize: constants.Z_MIN_CHUNK }) as Transform & Binding;
+    this.finishFlush = finishFlush;
     // A fault is thrown at once, and the event comes later.
     this.engine.on('error', () => {});
   }
@@ -43,7 +53,7 @@ export class Inflater {
 
   /** Throws if the input stopped inside a member. */
   end(): void {
-    this.step(constants.Z_FINISH, NOTHING, 0);
+    this.step(this.finishFlush, NOTHING, 0);
   }
 
   /** What has been inflated since the last full chunk, also after a fault. */
@@ -51,7 +61,7 @@ export class Inflater {
     return this.chunk.subarray(0, this.filled);
   }
 
-  close(): void {
+  [Symbol.dispose](): void {
     this.engine.destroy();
   }
 

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { bytesInMemory } from '../bytes/chunks.ts';
 import { inflate } from '../bytes/inflate.ts';
 import { UnreadableError } from '../bytes/unreadable.ts';
 import { detectLayout, isParquet } from '../records/layout.ts';
@@ -30,27 +31,18 @@ export async function inspectBody(body: Buffer, encoding = ''): Promise<string> 
 }
 
 async function digestContent(body: Buffer): Promise<string> {
-  const content = await inflate({
-    size: body.length,
-    async *read(start, end) {
-      yield body.subarray(start, end);
-    },
-  });
-  try {
-    if (isParquet(content.head)) throw new Refusal(415, 'the body is Parquet: send JSON lines, GELF or text');
-    // Such a payload names its own log group, and so would choose its own project and ids.
-    if (detectLayout(content.head).payloads) throw new Refusal(415, 'CloudWatch Logs payloads are not taken here');
-    const hash = createHash('sha256');
-    let length = 0;
-    for await (const chunk of content.chunks) {
-      length += chunk.length;
-      if (length > MAX_CONTENT_BYTES) {
-        throw new Refusal(413, `the body inflates to over ${MAX_CONTENT_BYTES / MIB} MiB: send smaller batches`);
-      }
-      hash.update(chunk);
+  await using content = await inflate(bytesInMemory(body));
+  if (isParquet(content.head)) throw new Refusal(415, 'the body is Parquet: send JSON lines, GELF or text');
+  // Such a payload names its own log group, and so would choose its own project and ids.
+  if (detectLayout(content.head).payloads) throw new Refusal(415, 'CloudWatch Logs payloads are not taken here');
+  const hash = createHash('sha256');
+  let length = 0;
+  for await (const chunk of content.chunks) {
+    length += chunk.length;
+    if (length > MAX_CONTENT_BYTES) {
+      throw new Refusal(413, `the body inflates to over ${MAX_CONTENT_BYTES / MIB} MiB: send smaller batches`);
     }
-    return hash.digest('hex');
-  } finally {
-    await content.close();
+    hash.update(chunk);
   }
+  return hash.digest('hex');
 }

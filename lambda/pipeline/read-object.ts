@@ -19,20 +19,18 @@ class Stopped extends Error {}
 
 /** Reads an object from its cursor on: bytes, records, events. Resolves to false if it stopped before the end. */
 export async function readObject(reading: Reading, input: ObjectInput): Promise<boolean> {
-  const content = input.content ?? (await inflate(input.bytes));
+  await using content = input.content ?? (await inflate(input.bytes));
   try {
     if (!isParquet(content.head)) await readText(reading, input, content);
     else if (content.compressed) throw new UnreadableError('binary', 'it is Parquet inside gzip or zstd');
     else {
-      await content.close();
+      await content[Symbol.asyncDispose]();
       await readParquet(reading, input);
     }
     return true;
   } catch (error) {
     if (error instanceof Stopped) return false;
     throw error;
-  } finally {
-    await content.close();
   }
 }
 
@@ -96,7 +94,7 @@ async function readText(reading: Reading, input: ObjectInput, content: Content):
 async function bytesBetween(reading: Reading, { bytes, from, until }: ObjectInput, content: Content): Promise<Chunks> {
   if (!from) return content.chunks;
   if (!content.compressed) {
-    await content.close();
+    await content[Symbol.asyncDispose]();
     return bytes.read(from.position, until ?? bytes.size);
   }
   // Compressed data cannot be entered in the middle.

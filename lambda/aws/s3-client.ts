@@ -5,19 +5,18 @@ const clients = new Map<string, S3Client>();
 
 /** One client for each region and role, kept so that connections and credentials are reused. */
 export function s3Client({ region, role }: S3Reach = {}): S3Client {
-  const id = `${region} ${role}`;
-  const client =
-    clients.get(id) ??
-    new S3Client({
-      region,
-      followRegionRedirects: true,
-      // As for plain reads: TLS and the length guard a download, and the SDK computes S3's CRC-64 in JavaScript.
-      responseChecksumValidation: 'WHEN_REQUIRED',
-      requestHandler: TIME_OUTS,
-      credentials: role ? assumed(role) : undefined,
-    });
-  clients.set(id, client);
-  return client;
+  return clients.getOrInsertComputed(
+    `${region} ${role}`,
+    () =>
+      new S3Client({
+        region,
+        followRegionRedirects: true,
+        // As for plain reads: TLS and the length guard a download, and the SDK computes S3's CRC-64 in JavaScript.
+        responseChecksumValidation: 'WHEN_REQUIRED',
+        requestHandler: TIME_OUTS,
+        credentials: role ? assumed(role) : undefined,
+      }),
+  );
 }
 
 function assumed(role: string): S3ClientConfig['credentials'] {

@@ -44,7 +44,6 @@ async function get(reach: S3Reach, address: ObjectAddress, range?: string): Prom
   const { bucket, key, etag, versionId } = address;
   const request = { bucket, key, versionId, ifMatch: etag && `"${etag.replaceAll('"', '')}"`, range };
   const id = `${bucket} ${reach.region} ${reach.role}`;
-  const plainGet = plainGetters.get(id) ?? plainGetter(bucket, reach);
-  plainGetters.set(id, plainGet);
+  const plainGet = plainGetters.getOrInsertComputed(id, () => plainGetter(bucket, reach));
   return (await plainGet(request)) ?? (await import('./s3-sdk-get.ts')).sdkGet(reach, request);
 }

@@ -7,8 +7,7 @@ const providers = new Map<string | undefined, SecretsProvider>();
 export async function readSecret(id: string, { fresh = false }: { readonly fresh?: boolean } = {}): Promise<string> {
   const { SecretsProvider } = await import('@aws-lambda-powertools/parameters/secrets');
   const region = id.startsWith('arn:') ? id.split(':')[3] : undefined;
-  const provider = providers.get(region) ?? new SecretsProvider({ clientConfig: { region } });
-  providers.set(region, provider);
+  const provider = providers.getOrInsertComputed(region, () => new SecretsProvider({ clientConfig: { region } }));
   const value = await provider.get(id, { maxAge: CACHE_SECONDS, forceFetch: fresh }).catch((cause: Error) => {
     throw new Error(`cannot read the secret ${id}: ${cause.message}`, { cause });
   });

@@ -24,13 +24,7 @@ const sameBurst: Joins = (before, event) =>
   event.timestamp - before.timestamp <= BURST_MS || looksJoined(before, event);
 
 export function byStream(events: Events): StoredEvent[][] {
-  const streams = new Map<string, StoredEvent[]>();
-  for (const event of events) {
-    const stream = streams.get(event.stream) ?? [];
-    stream.push(event);
-    streams.set(event.stream, stream);
-  }
-  return [...streams.values()];
+  return [...Map.groupBy(events, ({ stream }) => stream).values()];
 }
 
 /** The events at the end of each stream that a later page may continue, given that reading has come to `reached`. */

@@ -5,13 +5,12 @@ const openings = new WeakMap<Target, Fragment>();
 
 /** An action line up to its id. `create` makes the cluster refuse a second copy. */
 export function actionOpening(target: Target): Fragment {
-  let opening = openings.get(target);
-  if (!opening) {
-    const create = { _index: target.index, routing: target.routing, require_alias: target.requireAlias || undefined };
-    opening = fragment(`{"create":${JSON.stringify(create).slice(0, -1)},"_id":"`);
-    openings.set(target, opening);
-  }
-  return opening;
+  return openings.getOrInsertComputed(target, openingOf);
+}
+
+function openingOf({ index, routing, requireAlias }: Target): Fragment {
+  const create = { _index: index, routing, require_alias: requireAlias || undefined };
+  return fragment(`{"create":${JSON.stringify(create).slice(0, -1)},"_id":"`);
 }
 
 export const ACTION_CLOSING: Fragment = fragment('"}}\n');

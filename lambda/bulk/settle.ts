@@ -1,5 +1,4 @@
 import { ClusterError, withoutDocument } from '../cluster/cluster.ts';
-import type { Target } from '../indices/placement.ts';
 import type { Batch, Refusal } from './batch.ts';
 import { ALL_STORED, type BulkResults } from './request.ts';
 import { type ItemResult, judgeItem } from './verdict.ts';
@@ -57,7 +56,8 @@ function describe({ status, error }: ItemResult): ConstructorParameters<typeof C
 }
 
 export async function refuse(batch: Batch, refused: readonly RefusedItem[]): Promise<void> {
-  for (const [consignor, theirs] of groupBy(refused, ({ item }) => batch.consignorOf(item))) {
+  for (const [consignor, theirs] of Map.groupBy(refused, ({ item }) => batch.consignorOf(item))) {
+    if (!consignor) continue;
     const refusals = theirs.map(
       ({ item, type, reason }): Refusal => ({
         id: batch.idOf(item),
@@ -80,25 +80,10 @@ export async function refuse(batch: Batch, refused: readonly RefusedItem[]): Pro
 /** A late event is written to another index than its first delivery was, where `create` could not see that one. */
 export async function settleStoredElsewhere(batch: Batch): Promise<void> {
   if (!batch.hasLateItems) return;
-  const lateTargetOf = (item: number): Target | undefined => {
-    const target = batch.consignorOf(item)?.target;
-    return target?.findStored && target;
-  };
-  for (const [target, items] of groupBy(batch.unsettled(), lateTargetOf)) {
+  for (const [target, items] of Map.groupBy(batch.unsettled(), (item) => batch.consignorOf(item)?.target)) {
+    if (!target?.findStored) continue;
     const ids = items.map((item) => batch.idOf(item));
-    const stored = await target.findStored?.(ids);
-    for (const [index, id] of ids.entries()) if (stored?.has(id)) batch.settle(items[index] as number)?.duplicate();
+    const stored = await target.findStored(ids);
+    for (const [index, id] of ids.entries()) if (stored.has(id)) batch.settle(items[index] as number)?.duplicate();
   }
-}
-
-/** Entries without a key are left out. */
-function groupBy<Entry, Key>(entries: readonly Entry[], keyOf: (entry: Entry) => Key | undefined): Map<Key, Entry[]> {
-  const groups = new Map<Key, Entry[]>();
-  for (const entry of entries) {
-    const key = keyOf(entry);
-    if (key === undefined) continue;
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push(entry);
-  }
-  return groups;
 }

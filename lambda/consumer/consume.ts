@@ -35,7 +35,7 @@ export async function consume(
     for (const [delivery, afterSeconds] of unfinished) returns.set(delivery, afterSeconds);
     if (round !== rounds.at(-1))
       await queue.delete(round.filter((delivery) => !unfinished.has(delivery))).catch(tolerate);
-    const clusterAtFault = unfinished.size > 0 && [...invocation.faults.values()].some((fault) => fault.fromCluster);
+    const clusterAtFault = unfinished.size > 0 && invocation.faults.values().some((fault) => fault.fromCluster);
     if (clusterAtFault && Date.now() < deadline.stopReadingAt) outage = await stages.carrier.probe();
   }
 

@@ -9,7 +9,7 @@ export function publishBooks(
 ): void {
   const { books, earliestSourceTime, faults } = invocation;
   const failures = (ofCluster: boolean): number =>
-    [...faults.values()].reduce((sum, fault) => sum + (fault.fromCluster === ofCluster ? fault.messages : 0), 0);
+    faults.values().reduce((sum, fault) => sum + (fault.fromCluster === ofCluster ? fault.messages : 0), 0);
   const values = {
     // What was left unfinished is read again, and counted then.
     Read: books.read - books.unfinished,

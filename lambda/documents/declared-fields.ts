@@ -81,11 +81,10 @@ export class DeclaredFields {
     for (const [index, name] of names.entries()) {
       if (parent.type !== 'object') return;
       const depth = index + 1;
-      const child =
-        parent.children.get(name) ??
-        new DeclaredField(depth === names.length ? type : 'object', names.slice(0, depth).join('.'), depth);
-      parent.children.set(name, child);
-      parent = child;
+      parent = parent.children.getOrInsertComputed(
+        name,
+        () => new DeclaredField(depth === names.length ? type : 'object', names.slice(0, depth).join('.'), depth),
+      );
     }
   }
 }

@@ -93,7 +93,7 @@ function addToProjects(
 ): void {
   const fields = ledger && fieldsByProject(ledger);
   for (const [name, events, oldest] of contents?.projects ?? []) {
-    const project = projects.get(name) ?? {
+    const project = projects.getOrInsert(name, {
       name,
       bytes: 0,
       events: 0,
@@ -102,8 +102,7 @@ function addToProjects(
       oldestEvent: undefined,
       fields: 0,
       indices: [],
-    };
-    projects.set(name, project);
+    });
     project.bytes += Math.round((index.bytes * events) / index.events);
     project.events += events;
     project.shards += index.shards;

@@ -13,9 +13,7 @@ export class FieldWishes {
   }
 
   add(target: Target, project: string, requests: readonly FieldRequest[]): void {
-    const byProject = this.byTarget.get(target) ?? new Map<string, Map<string, FieldRequest>>();
-    const byPath = byProject.get(project) ?? new Map<string, FieldRequest>();
-    this.byTarget.set(target, byProject.set(project, byPath));
+    const byPath = this.byTarget.getOrInsert(target, new Map()).getOrInsert(project, new Map());
     for (const request of requests) {
       if (byPath.size < MOST_WISHES && !byPath.has(request.path)) byPath.set(request.path, request);
     }

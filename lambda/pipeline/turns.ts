@@ -15,10 +15,8 @@ export function takingTurns(mostAtOnce: number): InTurn {
   return (read) =>
     running(async () => {
       const turnBefore = turnOver;
-      let endTurn = (): void => {};
-      turnOver = new Promise((resolve) => {
-        endTurn = resolve;
-      });
+      const { promise, resolve: endTurn } = Promise.withResolvers<void>();
+      turnOver = promise;
       await turnBefore;
       const timer = setTimeout(endTurn, TURN_MS);
       try {

@@ -49,9 +49,7 @@ function redoer(places: Places): (redo: NonNullable<Failure['redo']>, failure: F
     if (cause !== 'refused') return requeue(places, redo.body, source);
     // One object has a record for each request in which documents were refused, and need be read only once.
     const digest = createHash('sha256').update(redo.body).digest('base64');
-    const sent = sending.get(digest) ?? requeue(places, redo.body, source);
-    sending.set(digest, sent);
-    return sent;
+    return sending.getOrInsertComputed(digest, () => requeue(places, redo.body, source));
   };
 }
 

@@ -37,8 +37,7 @@ export class Tally {
 
   add({ cause, reason, source, time, documents = 0 }: Failure): void {
     const empty = { count: 0, documents: 0, oldest: time, newest: time, reasons: new Map(), sources: new Map() };
-    const group = this.groups.get(cause) ?? empty;
-    this.groups.set(cause, group);
+    const group = this.groups.getOrInsert(cause, empty);
     this.total++;
     group.count++;
     group.documents += documents;

@@ -22,10 +22,8 @@ export async function answer(
   remainingMs: number,
   work: () => Promise<ResourceResult | undefined>,
 ): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  const outOfTime = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Error('the function ran out of time')), remainingMs - TIME_TO_ANSWER_MS);
-  });
+  const { promise: outOfTime, reject } = Promise.withResolvers<never>();
+  const timer = setTimeout(() => reject(new Error('the function ran out of time')), remainingMs - TIME_TO_ANSWER_MS);
   let result: ResourceResult | undefined;
   let failure: string | undefined;
   try {

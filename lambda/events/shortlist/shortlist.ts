@@ -106,8 +106,7 @@ export class Shortlist {
   }
 
   private numberOfPlace(place: Place): number {
-    if (!this.placeNumbers.has(place)) this.placeNumbers.set(place, this.placeNumbers.size);
-    return this.placeNumbers.get(place) as number;
+    return this.placeNumbers.getOrInsert(place, this.placeNumbers.size);
   }
 }
 
@@ -126,6 +125,5 @@ function placesAhead(from: readonly Place[]): Place[] {
 /** No character is taken for `$`, so an expression that waits there stays a candidate only if the text ends. */
 function takes({ character: source = '' }: Place, character: string): boolean {
   if (source.length === 1 && source !== '.') return source === character && source !== '$';
-  if (!characterTests.has(source)) characterTests.set(source, new RegExp(source));
-  return (characterTests.get(source) as RegExp).test(character);
+  return characterTests.getOrInsertComputed(source, RegExp).test(character);
 }

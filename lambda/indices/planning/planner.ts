@@ -76,11 +76,8 @@ function demands(
   forecast: Forecast,
 ): Map<string, Demand> {
   const streams = new Map<string, Demand>();
-  const demandOf = (stream: string, project?: string, spread = forecast.streams.get(stream) ?? 0): Demand => {
-    const demand = streams.get(stream) ?? { lifecycle: lifecycleOf(config, project), spread, projects: [] };
-    streams.set(stream, demand);
-    return demand;
-  };
+  const demandOf = (stream: string, project?: string, spread = forecast.streams.get(stream) ?? 0): Demand =>
+    streams.getOrInsertComputed(stream, () => ({ lifecycle: lifecycleOf(config, project), spread, projects: [] }));
   demandOf(sharedStream(lifecycleOf(config)), undefined, previous ? undefined : config.indices.firstDayVolume);
   for (const project of projects) {
     const { name, shares, splitBy } = project;

@@ -81,11 +81,7 @@ export class EventIndex {
       return values;
     }
     let branch = this.root;
-    for (const name of path.split('.')) {
-      const child = branch.children.get(name) ?? new Branch();
-      branch.children.set(name, child);
-      branch = child;
-    }
+    for (const name of path.split('.')) branch = branch.children.getOrInsertComputed(name, () => new Branch());
     branch.values ??= new ValueIndex();
     return branch.values;
   }

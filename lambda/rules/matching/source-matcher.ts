@@ -34,8 +34,7 @@ export function compileSourceMatcher(matches: readonly SourceMatch[]): (source: 
   const indexes = new Map<SourceAttribute, AttributeIndex>();
   for (const [index, guard] of chooseGuards(tests).entries()) {
     if (!guard) continue;
-    const entry = indexes.get(guard.subject) ?? { attribute: guard.subject, values: new ValueIndex() };
-    indexes.set(guard.subject, entry);
+    const entry = indexes.getOrInsertComputed(guard.subject, (attribute) => ({ attribute, values: new ValueIndex() }));
     for (const hint of guard.hints) entry.values.add(hint, index);
   }
   const used = [...indexes.values()];

@@ -26,13 +26,13 @@ export class ValueIndex {
 
   add(hint: Hint, test: number): void {
     if ('equals' in hint) {
-      addTo(this.byText, hint.equals, test);
+      this.byText.getOrInsert(hint.equals, []).push(test);
       this.sieve.add(hint.equals);
       this.lengths |= 1 << hint.equals.length;
     } else if ('contains' in hint) {
       this.sieve.add(hint.contains);
       if (hint.contains === '') this.always.push(test);
-      else addTo(this.byLiteral, hint.contains, test);
+      else this.byLiteral.getOrInsert(hint.contains, []).push(test);
       this.hasLiterals = this.byLiteral.size > 0;
       this.anyLiteral = undefined;
     } else {
@@ -65,12 +65,6 @@ export class ValueIndex {
     if (!this.anyLiteral.test(text)) return;
     for (const [literal, tests] of this.byLiteral) if (text.includes(literal)) addAll(found, tests);
   }
-}
-
-function addTo(lists: Map<string, number[]>, key: string, test: number): void {
-  const list = lists.get(key);
-  if (list) list.push(test);
-  else lists.set(key, [test]);
 }
 
 function addAll(found: Set<number>, tests: readonly number[] | undefined): void {

@@ -68,7 +68,7 @@ export function linkProgram(compiled: RE2JS): Step {
   const stepAt = (place: number): Step => {
     const instruction = instructions[place] as Instruction;
     if (instruction.op === NO_OP) return stepAt(instruction.out);
-    return steps.get(place) ?? (steps.set(place, new Step(instruction)).get(place) as Step);
+    return steps.getOrInsertComputed(place, () => new Step(instruction));
   };
   const first = stepAt(start);
   // The loop also visits the steps that it adds.

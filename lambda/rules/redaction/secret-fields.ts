@@ -28,12 +28,9 @@ function findContent(field: Field): Content {
 
 /** The defined fields that a policy hides. */
 export function secretFieldsOf(policy: Policy): readonly Field[] {
-  let fields = fieldsByPolicy.get(policy);
-  if (fields === undefined) {
-    fields = definedFields().filter((field) => isSecretField(field, policy));
-    fieldsByPolicy.set(policy, fields);
-  }
-  return fields;
+  return fieldsByPolicy.getOrInsertComputed(policy, () =>
+    definedFields().filter((field) => isSecretField(field, policy)),
+  );
 }
 
 export function isSecretField(field: Field, policy: Policy): boolean {

@@ -13,7 +13,7 @@ export class SpellingIndex {
 
   add(spelling: string): void {
     const hash = hashAt(spelling, 0);
-    this.lengths.set(hash, (this.lengths.get(hash) ?? new Set<number>()).add(spelling.length));
+    this.lengths.getOrInsert(hash, new Set()).add(spelling.length);
     this.starts[(hash >>> 5) & 31] = (this.starts[(hash >>> 5) & 31] as number) | (1 << hash);
   }
 

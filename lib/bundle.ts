@@ -1,13 +1,15 @@
-import { copyFileSync, existsSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import type { BuildOptions } from 'esbuild';
 import { cachedBuild } from './build-cache.ts';
+import { inFunctionScope } from './function-scope.ts';
 import { RE2JS_FILE } from './stand-ins/re2js.ts';
 
 const HANDLERS = join(import.meta.dirname, '../lambda/handlers');
 /** An installed package has its bundles here, one folder for each handler. */
 const PREBUILT = join(import.meta.dirname, '../bundles');
+const ENTRY_FILE = 'index.mjs';
 const CACHE = join(import.meta.dirname, '../node_modules/.cache/logferry');
 /** What the functions get in place of packages that would slow their start. */
 const STAND_INS = {
@@ -47,7 +49,7 @@ export function handlerDirectory(handler: string): string {
 /** Bundles `lambda/handlers/<name>.ts`, or the file at a path, into `directory`. Returns the path of `index.mjs`. */
 export function bundleHandler(handler: string, directory: string): string {
   build(handler, directory);
-  return join(directory, 'index.mjs');
+  return join(directory, ENTRY_FILE);
 }
 
 /** Returns the files that the result depends on. */
@@ -63,8 +65,11 @@ function build(handler: string, directory: string): string[] {
     alias: STAND_INS,
     metafile: true,
   });
+  const entry = join(directory, ENTRY_FILE);
+  writeFileSync(entry, inFunctionScope(readFileSync(entry, 'utf8')));
   const sources = Object.keys(metafile.inputs).map((input) => resolve(HANDLERS, input));
   const re2js = require.resolve('re2js');
   if (sources.includes(STAND_INS.re2js)) copyFileSync(re2js, join(directory, RE2JS_FILE));
-  return [...sources, re2js, import.meta.filename, require.resolve('esbuild')];
+  const tools = [import.meta.filename, require.resolve('./function-scope.ts'), require.resolve('esbuild')];
+  return [...sources, re2js, ...tools];
 }

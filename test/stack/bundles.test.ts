@@ -21,6 +21,7 @@ test('the consumer starts without the SDK, the config schema, the pattern engine
     code += text;
   }
   expect([...loaded].filter((name) => /^node:(?:util|http)$/.test(name))).toEqual([]);
+  expect(code.includes('export const handler=(function(){')).toBe(true);
   // One wider character would make V8 hold all of the code in two bytes a character.
   expect(/.{0,40}[\u0100-\uffff]/.exec(code)?.[0]).toBeUndefined();
   // Any import of a schema brings in more of zod than `zod/mini`.

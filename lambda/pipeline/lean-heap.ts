@@ -3,15 +3,16 @@ import { runInNewContext } from 'node:vm';
 
 /** It doubles, so this means 8 MiB. Smaller makes collections too frequent; larger only holds more garbage. */
 const YOUNG_GENERATION_BYTES = 6 * 2 ** 20;
-/** A small heap may grow by this much between two full collections, the young generation included. */
-const HEADROOM_BYTES = 25 * 2 ** 20;
 /** With less, each large batch of payloads brings on a full collection. With more, they pass 200 MiB. */
-const LEAST_GROWTH_PERCENT = 90;
+const OLD_GENERATION_BYTES = 42 * 2 ** 20;
+/** Over what the last full collection left, where that is too much for the size above. */
+const LEAST_GROWTH = 1.4;
 const MOST_DEAD_BUFFER_BYTES = 16 * 2 ** 20;
 const CHECK_EVERY_MS = 20;
 
-let mayGrow: boolean | undefined;
-let growthPercent = 0;
+const flags = new Map<string, number>();
+let oldBytes = 0;
+let survivingBytes = 0;
 let liveBufferBytes = Number.POSITIVE_INFINITY;
 let collectGarbage: NodeJS.GCFunction | undefined;
 
@@ -20,7 +21,7 @@ let collectGarbage: NodeJS.GCFunction | undefined;
  * proper limits are start-up flags, which Lambda sets itself, so they are enforced from here instead.
  */
 export function keepHeapLean(): void {
-  if (mayGrow !== undefined) return;
+  if (flags.size > 0) return;
   // With so little surviving, waking threads to help costs more CPU than the collection itself.
   setFlagsFromString('--no-parallel-scavenge');
   setFlagsFromString('--no-concurrent-array-buffer-sweeping');
@@ -28,6 +29,8 @@ export function keepHeapLean(): void {
   setFlagsFromString('--no-allocation-site-pretenuring');
   // A collection between two invocations finds no event, forgets their layouts, and so throws compiled code away.
   setFlagsFromString('--memory-reducer-gc-count=0');
+  // V8's own limit is only for long stretches with no timer.
+  setFlagsFromString('--heap-growing-percent=300');
   steerGrowth();
   setInterval(() => {
     steerGrowth();
@@ -39,17 +42,24 @@ function steerGrowth(): void {
   const spaces = getHeapSpaceStatistics();
   const young = spaces.find(({ space_name }) => space_name === 'new_space');
   const isSmall = young !== undefined && young.space_used_size + young.space_available_size < YOUNG_GENERATION_BYTES;
-  if (isSmall !== mayGrow) setFlagsFromString(`--semi-space-growth-factor=${isSmall ? 2 : 1}`);
-  mayGrow = isSmall;
+  setFlag('semi-space-growth-factor', isSmall ? 2 : 1);
 
-  // V8 takes only a share of what a collection leaves alive. That cannot be more than is there now.
-  const oldBytes = spaces.reduce(
-    (sum, { space_name, space_used_size }) => sum + (space_name === 'new_space' ? 0 : space_used_size),
+  const before = oldBytes;
+  oldBytes = spaces.reduce(
+    (sum, { space_name, space_used_size }) => sum + (space_name.startsWith('new_') ? 0 : space_used_size),
     0,
   );
-  const percent = Math.max(LEAST_GROWTH_PERCENT, 10 * Math.round((10 * HEADROOM_BYTES) / oldBytes));
-  if (percent !== growthPercent) setFlagsFromString(`--heap-growing-percent=${percent}`);
-  growthPercent = percent;
+  if (oldBytes < before) survivingBytes = oldBytes;
+  // Calling `gc` would be simpler, but between two payloads it too finds no event.
+  setFlag(
+    'incremental-marking-hard-trigger',
+    oldBytes > Math.max(OLD_GENERATION_BYTES, survivingBytes * LEAST_GROWTH) ? 1 : 0,
+  );
+}
+
+function setFlag(name: string, value: number): void {
+  if (flags.get(name) !== value) setFlagsFromString(`--${name}=${value}`);
+  flags.set(name, value);
 }
 
 /** Buffers lie outside the heap, and V8 lets 64 MiB of dead ones gather before it looks for them. */

@@ -26,9 +26,10 @@ const STRING = 0;
 const DATE = 1;
 /** A number, a boolean or members, which need no quotes. */
 const BARE = 2;
-const LIST = 3;
 /** A string that is the same for a whole source, and so is part of the text around the other values. */
-const CONSTANT = 4;
+const CONSTANT = 3;
+const LIST = 4;
+const DATE_LIST = 5;
 
 const CONSTANT_FIELDS: ReadonlySet<Field> = new Set([...SOURCE_FIELDS, PROJECT, ENVIRONMENT, DATASET]);
 const FIRST = ['@timestamp', 'message', 'log', 'service', 'event'];
@@ -47,7 +48,6 @@ class Blank {
   /** Which of the event's values fills it. */
   readonly index: number;
   readonly kind: number;
-  readonly isDate: boolean;
   after = NOTHING;
   /** What `after` is made of. */
   readonly constants: Constant[] = [];
@@ -56,7 +56,6 @@ class Blank {
   constructor(index: number, part?: Part) {
     this.index = index;
     this.kind = part === undefined ? BARE : kindOf(part);
-    this.isDate = part !== undefined && 'field' in part && part.field.type === 'date';
   }
 
   endWith(ending: string): void {
@@ -64,17 +63,17 @@ class Blank {
     this.join();
   }
 
-  takeConstants(values: Values, isNewSource: boolean): void {
-    const { constants } = this;
+  /** Returns whether `after` has changed. */
+  takeConstants(values: Values): boolean {
     let changed = false;
-    for (let at = 0; at < constants.length; at++) {
-      const constant = constants[at] as Constant;
+    for (const constant of this.constants) {
       const value = values[constant.index] as string;
       changed ||= constant.value !== value;
       // Even an equal string is taken, so that the source's other events need not compare it letter by letter.
-      if (changed || isNewSource) constant.value = value;
+      constant.value = value;
     }
     if (changed) this.join();
+    return changed;
   }
 
   private join(): void {
@@ -86,18 +85,20 @@ class Blank {
 
 /** The nested JSON for events that have one sequence of fields, with blanks for the values. */
 export class Template {
-  private readonly opening = new Blank(-1);
-  private readonly blanks: Blank[] = [];
-  private readonly withConstants: Blank[];
+  private readonly blanks = [new Blank(-1)];
+  private readonly constants: readonly Constant[];
+  /** What `write` needs of the blanks, in flat lists: following a chain of objects for each took most of its time. */
+  private readonly steps: Int32Array;
+  private words: number[] = [];
   private source: Source | undefined = undefined;
 
   constructor(parts: readonly Part[]) {
     let open: readonly string[] | undefined;
     let quote = '';
-    let blank = this.opening;
+    let blank = this.blanks[0] as Blank;
     for (const { index, part, parents, name } of inDocumentOrder(parts)) {
       const kind = kindOf(part);
-      const nextQuote = kind === BARE || kind === LIST ? '' : '"';
+      const nextQuote = kind === BARE || kind >= LIST ? '' : '"';
       const before = quote + punctuate(open, parents, name) + nextQuote;
       if (kind === CONSTANT) blank.constants.push({ index, before, value: '' });
       else {
@@ -109,29 +110,54 @@ export class Template {
       quote = nextQuote;
     }
     blank.endWith(open ? `${quote}${'}'.repeat(open.length + 1)}\n` : '{}\n');
-    this.withConstants = [this.opening, ...this.blanks].filter(({ constants }) => constants.length > 0);
+    this.constants = this.blanks.flatMap(({ constants }) => constants);
+    this.steps = Int32Array.from(this.blanks.flatMap(({ index, kind }) => [index, kind, 0]));
+    this.layOut();
   }
 
   /** `values` has one entry for each of the template's parts. */
   write(out: ByteWriter, values: Values, source: Source | undefined): void {
-    const { blanks, withConstants } = this;
-    const isNewSource = source !== this.source;
-    if (isNewSource) this.source = source;
-    for (let at = 0; at < withConstants.length; at++) (withConstants[at] as Blank).takeConstants(values, isNewSource);
-
-    out.fragment(this.opening.after);
-    for (let at = 0; at < blanks.length; at++) {
-      const blank = blanks[at] as Blank;
-      const value = values[blank.index];
-      if (blank.kind === LIST) writeList(out, value as Scalar[], blank.isDate);
+    if (source !== this.source || !this.hasConstants(values)) this.takeConstants(values, source);
+    const { steps, words } = this;
+    let wordAt = out.words(words, 0, steps[2] as number);
+    for (let at = 3; at < steps.length; at += 3) {
+      const value = values[steps[at] as number];
+      const kind = steps[at + 1] as number;
+      if (kind >= LIST) writeList(out, value as Scalar[], kind === DATE_LIST);
       else if (typeof value === 'object') {
         const { slab, start, end } = value as JsonNode;
         out.copy((slab as Slab).view, start, end);
       } else if (typeof value === 'string') out.text(value);
       else if (typeof value !== 'number') out.fragment(value ? TRUE : FALSE);
-      else if (blank.kind === DATE) out.date(value);
+      else if (kind === DATE) out.date(value);
       else out.number(value);
-      out.fragment(blank.after);
+      wordAt = out.words(words, wordAt, steps[at + 2] as number);
+    }
+  }
+
+  private hasConstants(values: Values): boolean {
+    const { constants } = this;
+    for (let at = 0; at < constants.length; at++) {
+      const { index, value } = constants[at] as Constant;
+      if (values[index] !== value) return false;
+    }
+    return true;
+  }
+
+  private takeConstants(values: Values, source: Source | undefined): void {
+    this.source = source;
+    let changed = false;
+    for (const blank of this.blanks) if (blank.takeConstants(values)) changed = true;
+    if (changed) this.layOut();
+  }
+
+  private layOut(): void {
+    const { blanks, steps, words } = this;
+    let wordAt = 0;
+    for (let at = 0; at < blanks.length; at++) {
+      const { after } = blanks[at] as Blank;
+      steps[3 * at + 2] = after[0];
+      for (let word = 1; word < after.length; word++) words[wordAt++] = after[word] as number;
     }
   }
 }
@@ -152,8 +178,8 @@ function writeList(out: ByteWriter, list: readonly Scalar[], ofDates: boolean): 
 
 function kindOf(part: Part): number {
   if (part.form === 'members') return BARE;
-  if (part.form === 'list') return LIST;
   const { type } = part.field;
+  if (part.form === 'list') return type === 'date' ? DATE_LIST : LIST;
   if (type === 'long' || type === 'double' || type === 'boolean') return BARE;
   if (type === 'date') return DATE;
   return CONSTANT_FIELDS.has(part.field) ? CONSTANT : STRING;

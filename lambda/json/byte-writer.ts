@@ -59,18 +59,24 @@ export class ByteWriter implements Slab {
   }
 
   fragment(words: Fragment): void {
-    const length = words[0] | 0;
+    this.words(words, 1, words[0] | 0);
+  }
+
+  /** Writes a fragment of that length whose words start at `from`. Returns where they end. */
+  words(words: readonly number[], from: number, length: number): number {
     this.reserve(length);
     const { view } = this;
     let at = this.length;
-    this.length = at + length;
-    view.setFloat64(at, words[1] as number, true);
-    view.setFloat64(at + 8, words[2] as number, true);
-    for (let index = 3; index < words.length; index += 2) {
-      at += 16;
+    const end = at + length;
+    this.length = end;
+    let index = from;
+    do {
       view.setFloat64(at, words[index] as number, true);
       view.setFloat64(at + 8, words[index + 1] as number, true);
-    }
+      index += 2;
+      at += 16;
+    } while (at < end);
+    return index;
   }
 
   /** Copies valid UTF-8, which has eight readable bytes after it. */

@@ -45,8 +45,8 @@ export function parseJson(text: string, source: EncodedText = encodeText(text)):
     source.tree = undefined;
     return tree;
   }
-  const root = readValue(source, skipSpace(source.bytes, source.offset), NO_KEY, ROOT, 0);
-  return root !== undefined && skipSpace(source.bytes, valueEnd) === source.end ? root : undefined;
+  const root = readValue(source, skipSpace(source.view, source.offset), NO_KEY, ROOT, 0);
+  return root !== undefined && skipSpace(source.view, valueEnd) === source.end ? root : undefined;
 }
 
 /** Parses the object or array that a text starts with, ends the text there, and keeps the tree for `parseJson`. */
@@ -61,10 +61,10 @@ export function parseLeadingValue(source: EncodedText): boolean {
   return true;
 }
 
-function skipSpace(bytes: Buffer, from: number): number {
+function skipSpace(view: DataView, from: number): number {
   let at = from;
-  let byte = bytes[at] as number;
-  while (byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09) byte = bytes[++at] as number;
+  let byte = view.getUint8(at);
+  while (byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09) byte = view.getUint8(++at);
   return at;
 }
 
@@ -93,14 +93,14 @@ function readContainer(
   depth: number,
 ): JsonNode | undefined {
   if (depth === MAX_JSON_DEPTH) return undefined;
-  const { bytes, view } = source;
-  const isObject = bytes[start] === OPEN_BRACE;
-  const closer = (bytes[start] as number) + 2;
+  const { view } = source;
+  const isObject = view.getUint8(start) === OPEN_BRACE;
+  const closer = view.getUint8(start) + 2;
   const parent = new JsonNode(isObject ? 'object' : 'array', key);
-  let at = skipSpace(bytes, start + 1);
+  let at = skipSpace(view, start + 1) | 0;
   let before: Spelling | undefined;
   // Most JSON has no spaces, so they are looked for only where something else was expected.
-  for (let more = bytes[at] !== closer; more; ) {
+  for (let more = view.getUint8(at) !== closer; more; ) {
     let spelling: Spelling | undefined = holder;
     if (isObject) {
       spelling = before === undefined ? holder.inner : before.next;
@@ -113,29 +113,29 @@ function readContainer(
       }
       before = spelling;
       at += spelling.text.length;
-      if ((bytes[at] as number) <= 0x20) at = skipSpace(bytes, at);
+      if (view.getUint8(at) <= 0x20) at = skipSpace(view, at) | 0;
     }
     const childKey = isObject ? spelling.key : NO_KEY;
     // A string with no escape is most of all values, and a call would cost as much as reading it.
-    const special = bytes[at] === QUOTE ? findSpecialByte(view, at + 1) : at;
-    if (bytes[special] === QUOTE) {
+    const special = view.getUint8(at) === QUOTE ? findSpecialByte(view, at + 1) : at;
+    if (view.getUint8(special) === QUOTE) {
       parent.append(new JsonNode('string', childKey, source, at + 1, special));
       at = special + 1;
     } else {
       const child = readValue(source, at, childKey, spelling, depth + 1);
       if (child === undefined) return undefined;
       parent.append(child);
-      at = valueEnd;
+      at = valueEnd | 0;
     }
-    more = bytes[at] === COMMA;
+    more = view.getUint8(at) === COMMA;
     if (!more) {
-      at = skipSpace(bytes, at);
-      more = bytes[at] === COMMA;
+      at = skipSpace(view, at) | 0;
+      more = view.getUint8(at) === COMMA;
     }
-    if (more && (bytes[++at] as number) <= 0x20) at = skipSpace(bytes, at);
+    if (more && view.getUint8(++at) <= 0x20) at = skipSpace(view, at) | 0;
   }
   valueEnd = at + 1;
-  return bytes[at] === closer ? parent : undefined;
+  return view.getUint8(at) === closer ? parent : undefined;
 }
 
 function readKey(source: EncodedText, start: number): Spelling | undefined {
@@ -145,7 +145,7 @@ function readKey(source: EncodedText, start: number): Spelling | undefined {
   if (known !== undefined) return known;
   const nameEnd = skipString(source, start);
   if (nameEnd === FAILED) return undefined;
-  const colon = skipSpace(bytes, nameEnd);
+  const colon = skipSpace(source.view, nameEnd);
   return bytes[colon] === COLON ? learnSpelling(source, start, nameEnd, colon + 1) : undefined;
 }
 

@@ -114,7 +114,13 @@ class EventScanner implements Slab, PayloadEvents {
     if (bytes[end - 1] === LINE_FEED) end--;
     if (bytes[end - 1] === CARRIAGE_RETURN) end--;
     bytes[end] = 0;
-    this.found.push(idStart, start, end, timestamp, this.highBits);
+    const { found } = this;
+    const at = found.length;
+    found[at] = idStart;
+    found[at + 1] = start;
+    found[at + 2] = end;
+    found[at + 3] = timestamp;
+    found[at + 4] = this.highBits;
     return true;
   }
 

@@ -4,15 +4,16 @@ import { runInNewContext } from 'node:vm';
 /** It doubles, so this means 8 MiB. Smaller makes collections too frequent; larger only holds more garbage. */
 const YOUNG_GENERATION_BYTES = 6 * 2 ** 20;
 /** With less, each large batch of payloads brings on a full collection. With more, they pass 200 MiB. */
-const OLD_GENERATION_BYTES = 42 * 2 ** 20;
-/** Over what the last full collection left, where that is too much for the size above. */
+const OLD_GENERATION_BYTES = 40 * 2 ** 20;
+/** Over what full collections leave, where that is too much for the size above. */
 const LEAST_GROWTH = 1.4;
 const MOST_DEAD_BUFFER_BYTES = 16 * 2 ** 20;
 const CHECK_EVERY_MS = 20;
 
 const flags = new Map<string, number>();
 let oldBytes = 0;
-let survivingBytes = 0;
+/** What the last two full collections left. One alone may have come at a bad moment. */
+let survivals: readonly [number, number] = [0, 0];
 let liveBufferBytes = Number.POSITIVE_INFINITY;
 let collectGarbage: NodeJS.GCFunction | undefined;
 
@@ -49,12 +50,10 @@ function steerGrowth(): void {
     (sum, { space_name, space_used_size }) => sum + (space_name.startsWith('new_') ? 0 : space_used_size),
     0,
   );
-  if (oldBytes < before) survivingBytes = oldBytes;
-  // Calling `gc` would be simpler, but between two payloads it too finds no event.
-  setFlag(
-    'incremental-marking-hard-trigger',
-    oldBytes > Math.max(OLD_GENERATION_BYTES, survivingBytes * LEAST_GROWTH) ? 1 : 0,
-  );
+  if (oldBytes < before) survivals = [survivals[1], oldBytes];
+  const limit = Math.max(OLD_GENERATION_BYTES, Math.min(...survivals) * LEAST_GROWTH);
+  // This starts a collection. One by `gc` would come between two payloads, find no event, and throw compiled code away.
+  setFlag('incremental-marking-hard-trigger', oldBytes > limit ? 1 : 0);
 }
 
 function setFlag(name: string, value: number): void {

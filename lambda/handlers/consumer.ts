@@ -16,6 +16,9 @@ import { LazyLog } from '../metrics/lazy-log.ts';
 import { clusterStages } from '../pipeline/cluster-stages.ts';
 import { tuneEngine } from '../pipeline/tune-engine.ts';
 
+// Before the runtime parses the first batch, which is enough to make the heap grow.
+tuneEngine();
+
 let services: (Services & { readonly log: LazyLog; readonly lookout: Lookout | undefined }) | undefined;
 
 export async function handler(
@@ -38,7 +41,6 @@ export async function handler(
 }
 
 async function connect(): Promise<NonNullable<typeof services>> {
-  tuneEngine();
   const config = await configParsedAtSynth();
   const [cluster, rules] = await Promise.all([connectDestination(config.destination), loadRules(config)]);
   const log = new LazyLog('consumer');

@@ -1,21 +1,27 @@
-import { getHeapSpaceStatistics, getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { getHeapSpaceStatistics, getHeapStatistics, type HeapSpaceInfo, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
-/** It doubles, so this means 8 MiB. Smaller makes collections too frequent; larger only holds more garbage. */
-const YOUNG_GENERATION_BYTES = 6 * 2 ** 20;
+/** Smaller makes collections too frequent; larger only holds more garbage. */
+const YOUNG_GENERATION_BYTES = 8 * 2 ** 20;
 /** With less, each large batch of payloads brings on a full collection. With more, they pass 200 MiB. */
 const OLD_GENERATION_BYTES = 40 * 2 ** 20;
 /** Over what full collections leave, where that is too much for the size above. */
 const LEAST_GROWTH = 1.4;
 const MOST_DEAD_BUFFER_BYTES = 16 * 2 ** 20;
 const CHECK_EVERY_MS = 20;
+/** A start-up flag can forbid the growth, and trying costs a collection. */
+const GROW_EVERY_MS = 500;
+const SLOT_BYTES = 8;
+const GROWTH_FACTOR = 'semi-space-growth-factor';
+const START_MARKING = 'incremental-marking-hard-trigger';
 
 const flags = new Map<string, number>();
+let nextGrowthAt = 0;
 let oldBytes = 0;
 /** What the last two full collections left. One alone may have come at a bad moment. */
 let survivals: readonly [number, number] = [0, 0];
 let liveBufferBytes = Number.POSITIVE_INFINITY;
-let collectGarbage: NodeJS.GCFunction | undefined;
+let gc: NodeJS.GCFunction | undefined;
 
 /**
  * Keeps V8 from growing its heap to suit the machine: left alone, it holds over 100 MiB of garbage in a long run. The
@@ -32,19 +38,31 @@ export function keepHeapLean(): void {
   setFlagsFromString('--memory-reducer-gc-count=0');
   // V8's own limit is only for long stretches with no timer.
   setFlagsFromString('--heap-growing-percent=300');
-  steerGrowth();
+  setFlag(GROWTH_FACTOR, 1);
   setInterval(() => {
-    steerGrowth();
+    const spaces = getHeapSpaceStatistics();
+    growYoungGeneration(spaces);
+    limitOldGeneration(spaces);
     releaseBuffers();
   }, CHECK_EVERY_MS).unref();
 }
 
-function steerGrowth(): void {
-  const spaces = getHeapSpaceStatistics();
+/** At the start, and after a pause has shrunk it. In one step, since a large batch would double it twice between checks. */
+function growYoungGeneration(spaces: readonly HeapSpaceInfo[]): void {
   const young = spaces.find(({ space_name }) => space_name === 'new_space');
-  const isSmall = young !== undefined && young.space_used_size + young.space_available_size < YOUNG_GENERATION_BYTES;
-  setFlag('semi-space-growth-factor', isSmall ? 2 : 1);
+  const size = young ? young.space_used_size + young.space_available_size : YOUNG_GENERATION_BYTES;
+  const factor = Math.round(YOUNG_GENERATION_BYTES / size);
+  if (factor <= 1 || performance.now() < nextGrowthAt) return;
+  nextGrowthAt = performance.now() + GROW_EVERY_MS;
+  // It grows only after more than its size has survived.
+  const survivor = new Array(Math.ceil(size / SLOT_BYTES) + 1);
+  setFlag(GROWTH_FACTOR, factor);
+  collectGarbage('minor');
+  setFlag(GROWTH_FACTOR, 1);
+  survivor.length = 0;
+}
 
+function limitOldGeneration(spaces: readonly HeapSpaceInfo[]): void {
   const before = oldBytes;
   oldBytes = spaces.reduce(
     (sum, { space_name, space_used_size }) => sum + (space_name.startsWith('new_') ? 0 : space_used_size),
@@ -52,8 +70,10 @@ function steerGrowth(): void {
   );
   if (oldBytes < before) survivals = [survivals[1], oldBytes];
   const limit = Math.max(OLD_GENERATION_BYTES, Math.min(...survivals) * LEAST_GROWTH);
-  // This starts a collection. One by `gc` would come between two payloads, find no event, and throw compiled code away.
-  setFlag('incremental-marking-hard-trigger', oldBytes > limit ? 1 : 0);
+  // While V8 marks, young garbage piles up without limit. Asking for a minor collection ends the marking.
+  if (oldBytes > limit && flags.get(START_MARKING) === 1) collectGarbage('minor');
+  // A full collection by `gc` would come between two payloads, find no event, and throw compiled code away.
+  setFlag(START_MARKING, oldBytes > limit ? 1 : 0);
 }
 
 function setFlag(name: string, value: number): void {
@@ -66,12 +86,16 @@ function releaseBuffers(): void {
   const bufferBytes = getHeapStatistics().external_memory;
   liveBufferBytes = Math.min(liveBufferBytes, bufferBytes);
   if (bufferBytes - liveBufferBytes < MOST_DEAD_BUFFER_BYTES) return;
-  if (!collectGarbage) {
-    setFlagsFromString('--expose-gc');
-    collectGarbage = runInNewContext('gc') as NodeJS.GCFunction;
-  }
-  collectGarbage({ type: 'minor' });
+  collectGarbage('minor');
   if (getHeapStatistics().external_memory - liveBufferBytes < MOST_DEAD_BUFFER_BYTES / 2) return;
-  collectGarbage();
+  collectGarbage('major');
   liveBufferBytes = Number.POSITIVE_INFINITY;
+}
+
+function collectGarbage(type: 'minor' | 'major'): void {
+  if (!gc) {
+    setFlagsFromString('--expose-gc');
+    gc = runInNewContext('gc') as NodeJS.GCFunction;
+  }
+  gc({ type });
 }

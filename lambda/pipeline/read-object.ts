@@ -8,6 +8,7 @@ import { findPayloads } from '../records/open-payload.ts';
 import { MAX_RECORD_BYTES, wholeRecord } from '../records/record.ts';
 import { Conveyor } from './conveyor.ts';
 import type { ObjectInput } from './job.ts';
+import { pauseAfter } from './pause.ts';
 import { readPayload } from './read-payload.ts';
 import { shareOutIfLarge } from './shares.ts';
 import type { Reading } from './stages.ts';
@@ -109,11 +110,11 @@ async function readParquet(reading: Reading, { source, sourceTime, bytes, from }
   let position = from?.position ?? 0;
   for await (const rows of parquetRows(bytes, position)) {
     if (reading.shouldStop()) throw new Stopped();
-    for (const row of rows) {
-      reading.shipment.books.bytes += row.length;
-      conveyor.push(wholeRecord(row, position++, sourceTime));
-    }
+    for (const row of rows) conveyor.push(wholeRecord(row, position++, sourceTime));
+    const length = rows.reduce((sum, row) => sum + row.length, 0);
+    reading.shipment.books.bytes += length;
     await conveyor.flush();
+    await pauseAfter(length);
     const { heldFrom = position, state } = conveyor.checkpoint();
     if (heldFrom > (from?.position ?? 0)) reading.shipment.readUpTo = { position: heldFrom, state };
   }

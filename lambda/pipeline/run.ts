@@ -1,9 +1,9 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { Dispatcher } from '../bulk/dispatcher.ts';
 import { UnreadableError } from '../bytes/unreadable.ts';
 import type { Job, JobInput } from './job.ts';
 import { isTiny, openAhead } from './open-ahead.ts';
+import { pauseAfter } from './pause.ts';
 import { readObject } from './read-object.ts';
 import { readPayload } from './read-payload.ts';
 import { Shipment } from './shipment.ts';
@@ -15,8 +15,6 @@ import { takingTurns } from './turns.ts';
  * side by side they take turns at each wait, so a stage runs for all of them while its code is in the processor's cache.
  */
 const MOST_READERS = 2;
-const WORK_BETWEEN_PAUSES = 64 * 1024;
-const MOST_PAYLOADS_BETWEEN_PAUSES = 32;
 
 /** In epoch milliseconds: when to stop reading, and when to stop waiting for what is under way. */
 export interface Deadline {
@@ -119,14 +117,4 @@ async function read(reading: Reading, opening?: Promise<JobInput>): Promise<void
       shipment.readToEnd = true;
     } else shipment.fail(error);
   }
-}
-
-let workSincePause = 0;
-
-/** Nothing in a payload waits, so without a pause no request would move, and zlib would hold on to every buffer. */
-async function pauseAfter(payloadLength: number): Promise<void> {
-  workSincePause += Math.max(payloadLength, WORK_BETWEEN_PAUSES / MOST_PAYLOADS_BETWEEN_PAUSES);
-  if (workSincePause < WORK_BETWEEN_PAUSES) return;
-  workSincePause = 0;
-  await nextTurn();
 }

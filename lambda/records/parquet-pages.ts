@@ -1,27 +1,30 @@
 /** The Parquet library trusts page headers. One damaged byte there makes it loop for ever, or ask for gigabytes. */
-import type { FileMetaData, PageHeader } from 'hyparquet';
+import type { ColumnMetaData, PageHeader } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
 
-/** Gives a check for the bytes read at an offset, which throws if a column chunk starts there and has an unsound page. */
-export function pageCheckFor(metadata: FileMetaData, mostBytes: number): (data: ArrayBuffer, start: number) => void {
-  const chunks = metadata.row_groups.flatMap((group) => group.columns.flatMap((column) => column.meta_data ?? []));
-  const byStart = new Map(
-    chunks.map((chunk) => [Number(chunk.dictionary_page_offset || chunk.data_page_offset), chunk]),
-  );
-  return (data, start) => {
-    const reader = { view: new DataView(data), offset: 0 };
-    // Some writers count a copy of the chunk's metadata, after its pages, in its length.
-    let valuesLeft = Number(byStart.get(start)?.num_values ?? 0);
-    while (valuesLeft > 0 && reader.offset < data.byteLength) {
-      const page = parquetHeader(reader);
-      const values = (page.data_page_header_v2 ?? page.data_page_header)?.num_values ?? 0;
-      if (!sizesIn(page).every((size) => isCount(size, mostBytes)) || !isCount(values, valuesLeft)) {
-        throw new Error('a page header is damaged');
-      }
-      valuesLeft -= values;
-      reader.offset += page.compressed_page_size;
+export interface Page {
+  readonly header: PageHeader;
+  /** Where its data starts in the chunk. */
+  readonly offset: number;
+}
+
+/** The pages in the bytes of one chunk. Throws if any is unsound. */
+export function soundPages(chunk: ColumnMetaData, view: DataView, mostBytes: number): Page[] {
+  const reader = { view, offset: 0 };
+  const pages: Page[] = [];
+  // Some writers count a copy of the chunk's metadata, after its pages, in its length.
+  let valuesLeft = Number(chunk.num_values);
+  while (valuesLeft > 0 && reader.offset < view.byteLength) {
+    const header = parquetHeader(reader);
+    const values = (header.data_page_header_v2 ?? header.data_page_header)?.num_values ?? 0;
+    if (!sizesIn(header).every((size) => isCount(size, mostBytes)) || !isCount(values, valuesLeft)) {
+      throw new Error('a page header is damaged');
     }
-  };
+    pages.push({ header, offset: reader.offset });
+    valuesLeft -= values;
+    reader.offset += header.compressed_page_size;
+  }
+  return pages;
 }
 
 function sizesIn(page: PageHeader): number[] {

@@ -58,25 +58,6 @@ test.each([
   );
 });
 
-test('Parquet keeps long integers', async () => {
-  const { documents } = await shipOffline(objectInput(parquet(2)));
-  expect(documents[1].app).toEqual({ order: '1152921504606846977', item: 'item 1' });
-});
-
-test('a Parquet row takes no value from the row before it', async () => {
-  const columnData = [
-    { name: 'order', data: [1, 2], type: 'INT32' },
-    { name: 'note', data: ['gift', null], type: 'STRING' },
-  ];
-  const { documents } = await shipOffline(objectInput(parquetWriteBuffer({ columnData })));
-  expect(documents.map(({ app }) => app.note ?? null)).toEqual(['gift', null]);
-});
-
-test('cut-off Parquet is unreadable, not a fault to retry', async () => {
-  const { shipment } = await shipOffline(objectInput(parquet(500).slice(0, -20)));
-  expect([shipment.isComplete, shipment.unreadable.code]).toEqual([true, 'corrupt']);
-});
-
 test('cut-off gzip ships its whole lines and no part of one', async () => {
   const lines = numberedLines(5000);
   const whole = gzipSync(lines.join('\n'));

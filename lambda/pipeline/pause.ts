@@ -5,7 +5,7 @@ const MOST_STEPS_BETWEEN_PAUSES = 32;
 
 let workSincePause = 0;
 
-/** Input that is already in memory never waits, so without a pause no request would move and garbage would pile up. */
+/** Input that has already arrived never waits, so without a pause no request would move and garbage would pile up. */
 export async function pauseAfter(bytesRead: number): Promise<void> {
   workSincePause += Math.max(bytesRead, WORK_BETWEEN_PAUSES / MOST_STEPS_BETWEEN_PAUSES);
   if (workSincePause < WORK_BETWEEN_PAUSES) return;

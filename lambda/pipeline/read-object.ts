@@ -79,6 +79,7 @@ async function readText(reading: Reading, input: ObjectInput, content: Content):
         shipment.books.bytes += step.length;
         framer.push(step);
         await shipRecords();
+        if (step.length === STEP_BYTES) await pauseAfter(STEP_BYTES);
       }
     }
   } catch (error) {

@@ -3,6 +3,7 @@ import { JsonNode } from '../json/node.ts';
 import { findSpecialByte } from '../json/scan.ts';
 import { type EncodedText, encodeText } from '../json/slab.ts';
 import { restOf } from './line-parts.ts';
+import { specimens } from './specimens.ts';
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
@@ -32,6 +33,7 @@ export class Cursor {
   constructor(text: string) {
     this.slab = encodeText(text);
     this.at = this.slab.offset;
+    specimens.cursor ??= this;
   }
 
   /** Passes all bytes of the class, and says how many they were. */

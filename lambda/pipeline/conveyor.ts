@@ -1,5 +1,6 @@
 import type { LogEvent } from '../events/event.ts';
 import { type Checkpoint, EventReader, type EventReaderOptions } from '../events/reader.ts';
+import { specimens } from '../events/specimens.ts';
 import type { LogRecord } from '../records/record.ts';
 import type { Source } from '../records/source.ts';
 import { EventWriter } from './event-writer.ts';
@@ -20,6 +21,7 @@ export class Conveyor {
     this.writer = new EventWriter(reading, source);
     this.readerOptions = { source, settings: this.writer.rules.parse, head, state };
     this.reader = new EventReader(this.readerOptions, (event) => this.events.push(event));
+    specimens.conveyor = this;
   }
 
   push(record: LogRecord): void {
@@ -49,5 +51,6 @@ export class Conveyor {
     this.reader.read(records);
     this.events = [];
     this.writer.accept(events);
+    if (events.length > 0) specimens.events = events;
   }
 }

@@ -3,8 +3,8 @@ import { runInNewContext } from 'node:vm';
 
 /** Smaller makes collections too frequent; larger only holds more garbage. */
 const YOUNG_GENERATION_BYTES = 8 * 2 ** 20;
-/** With less, each large batch of payloads brings on a full collection. With more, they pass 200 MiB. */
-const OLD_GENERATION_BYTES = 40 * 2 ** 20;
+/** With less, batches of payloads bring on more full collections. With more, they come close to 200 MiB. */
+const OLD_GENERATION_BYTES = 42 * 2 ** 20;
 /** Over what full collections leave, where that is too much for the size above. */
 const LEAST_GROWTH = 1.4;
 const MOST_DEAD_BUFFER_BYTES = 16 * 2 ** 20;
@@ -12,12 +12,9 @@ const CHECK_EVERY_MS = 20;
 /** A start-up flag can forbid the growth, and trying costs a collection. */
 const GROW_EVERY_MS = 500;
 const SLOT_BYTES = 8;
-const GROWTH_FACTOR = 'semi-space-growth-factor';
-const START_MARKING = 'incremental-marking-hard-trigger';
 
-const flags = new Map<string, number>();
+let isStarted = false;
 let nextGrowthAt = 0;
-let oldBytes = 0;
 /** What the last two full collections left. One alone may have come at a bad moment. */
 let survivals: readonly [number, number] = [0, 0];
 let liveBufferBytes = Number.POSITIVE_INFINITY;
@@ -28,17 +25,18 @@ let gc: NodeJS.GCFunction | undefined;
  * proper limits are start-up flags, which Lambda sets itself, so they are enforced from here instead.
  */
 export function keepHeapLean(): void {
-  if (flags.size > 0) return;
+  if (isStarted) return;
+  isStarted = true;
   // With so little surviving, waking threads to help costs more CPU than the collection itself.
   setFlagsFromString('--no-parallel-scavenge');
   setFlagsFromString('--no-concurrent-array-buffer-sweeping');
   // Events that wait for their index all survive, from which V8 would learn to make every later one in the old generation.
   setFlagsFromString('--no-allocation-site-pretenuring');
-  // A collection between two invocations finds no event, forgets their layouts, and so throws compiled code away.
+  // A collection that V8 starts in a pause throws compiled code away.
   setFlagsFromString('--memory-reducer-gc-count=0');
   // V8's own limit is only for long stretches with no timer.
   setFlagsFromString('--heap-growing-percent=300');
-  setFlag(GROWTH_FACTOR, 1);
+  setGrowthFactor(1);
   setInterval(() => {
     const spaces = getHeapSpaceStatistics();
     growYoungGeneration(spaces);
@@ -56,29 +54,26 @@ function growYoungGeneration(spaces: readonly HeapSpaceInfo[]): void {
   nextGrowthAt = performance.now() + GROW_EVERY_MS;
   // It grows only after more than its size has survived.
   const survivor = new Array(Math.ceil(size / SLOT_BYTES) + 1);
-  setFlag(GROWTH_FACTOR, factor);
+  setGrowthFactor(factor);
   collectGarbage('minor');
-  setFlag(GROWTH_FACTOR, 1);
+  setGrowthFactor(1);
   survivor.length = 0;
 }
 
 function limitOldGeneration(spaces: readonly HeapSpaceInfo[]): void {
-  const before = oldBytes;
-  oldBytes = spaces.reduce(
-    (sum, { space_name, space_used_size }) => sum + (space_name.startsWith('new_') ? 0 : space_used_size),
-    0,
-  );
-  if (oldBytes < before) survivals = [survivals[1], oldBytes];
-  const limit = Math.max(OLD_GENERATION_BYTES, Math.min(...survivals) * LEAST_GROWTH);
-  // While V8 marks, young garbage piles up without limit. Asking for a minor collection ends the marking.
-  if (oldBytes > limit && flags.get(START_MARKING) === 1) collectGarbage('minor');
-  // A full collection by `gc` would come between two payloads, find no event, and throw compiled code away.
-  setFlag(START_MARKING, oldBytes > limit ? 1 : 0);
+  if (oldBytesIn(spaces) < Math.max(OLD_GENERATION_BYTES, Math.min(...survivals) * LEAST_GROWTH)) return;
+  // All at once: while V8 marks bit by bit, young garbage piles up without limit.
+  collectGarbage('major');
+  survivals = [survivals[1], oldBytesIn(getHeapSpaceStatistics())];
 }
 
-function setFlag(name: string, value: number): void {
-  if (flags.get(name) !== value) setFlagsFromString(`--${name}=${value}`);
-  flags.set(name, value);
+function oldBytesIn(spaces: readonly HeapSpaceInfo[]): number {
+  const old = spaces.filter(({ space_name }) => !space_name.startsWith('new_'));
+  return old.reduce((sum, { space_used_size }) => sum + space_used_size, 0);
+}
+
+function setGrowthFactor(factor: number): void {
+  setFlagsFromString(`--semi-space-growth-factor=${factor}`);
 }
 
 /** Buffers lie outside the heap, and V8 lets 64 MiB of dead ones gather before it looks for them. */

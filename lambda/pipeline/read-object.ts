@@ -1,6 +1,7 @@
 import { type Chunks, skipBytes } from '../bytes/chunks.ts';
 import { type Content, inflate } from '../bytes/inflate.ts';
 import { UnreadableError } from '../bytes/unreadable.ts';
+import { specimens } from '../events/specimens.ts';
 import { MAX_PAYLOAD_BYTES, type OpenPayload } from '../records/cloudwatch-payload.ts';
 import { Framer, type OnRecord } from '../records/framer.ts';
 import { detectLayout, isParquet } from '../records/layout.ts';
@@ -55,6 +56,7 @@ async function readText(reading: Reading, input: ObjectInput, content: Content):
   const maxRecordBytes = layout.payloads ? MAX_PAYLOAD_BYTES : MAX_RECORD_BYTES;
   const start = { position: from?.position ?? 0, inList: from?.inList ?? false };
   const framer = new Framer({ layout, maxRecordBytes, ...start }, layout.payloads ? onPayload : onRecord);
+  specimens.framer = framer;
 
   async function flush(): Promise<void> {
     await conveyor.flush();

@@ -1,3 +1,4 @@
+import { specimens } from '../events/specimens.ts';
 import { isProbe, payloadSource } from '../records/cloudwatch-payload.ts';
 import { Conveyor } from './conveyor.ts';
 import type { PayloadInput } from './job.ts';
@@ -10,6 +11,7 @@ export async function readPayload(reading: Reading, { payload, route }: PayloadI
   if (isProbe(payload)) return 0;
   const conveyor = new Conveyor(reading, payloadSource(payload, route));
   const { events } = payload;
+  specimens.payload = events;
   let length = 0;
   for (let index = 0; index < events.count; index++) {
     const record = events.recordAt(index);

@@ -2,6 +2,7 @@ import type { Consignor, Refusal } from '../bulk/batch.ts';
 import { DisplacedError } from '../bulk/settle.ts';
 import type { UnreadableError } from '../bytes/unreadable.ts';
 import type { Cursor } from '../envelope/queue-message.ts';
+import { specimens } from '../events/specimens.ts';
 import type { Target } from '../indices/placement.ts';
 import { type Books, emptyBooks } from './books.ts';
 import type { Job } from './job.ts';
@@ -53,7 +54,9 @@ export class Shipment<J extends Job = Job> {
 
   /** Keeps the books for documents that go to `target`, until `readUpTo` next moves. */
   consignor(target: Target): Consignor {
-    return new ShipmentConsignor(this, target);
+    const consignor = new ShipmentConsignor(this, target);
+    specimens.consignor = consignor;
+    return consignor;
   }
 
   abandon(readAfter: Cursor | undefined, cause: unknown): void {

@@ -1,5 +1,6 @@
 import type { LogEvent } from '../events/event.ts';
 import type { ParseSettings } from '../events/reader.ts';
+import { specimens } from '../events/specimens.ts';
 import type { Source } from '../records/source.ts';
 import { Passage } from './actions/action.ts';
 import type { CompiledRule } from './compiled-rule.ts';
@@ -53,6 +54,7 @@ export class SourceRunner {
 
   private runFrom(first: CompiledRule, event: LogEvent): boolean {
     const passage = new Passage(event, this.source, this.parse.timeZone);
+    specimens.passage = passage;
     for (let rule: CompiledRule | undefined = first; rule !== undefined; rule = this.nextMatch(event, rule.index)) {
       const { index } = rule;
       rule.matches++;

@@ -72,6 +72,13 @@ test.each([
   expect(LONG.startsWith(text)).toBe(true);
 });
 
+test.each([
+  ['without its last byte', (whole) => whole.subarray(0, -1)],
+  ['with other text after it', (whole) => join(whole, 'more text\n')],
+])('zstd %s is not taken for whole', async (_name, damage) => {
+  expect((await read(damage(zstdCompressSync(LONG)))).error).toMatchObject({ code: 'corrupt' });
+});
+
 test('a zstd frame that needs more memory than the limit is refused, after those before it', async () => {
   // A frame with a window of 2^(10 + exponent) bytes, and one raw block.
   const frame = (exponent) => join(Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, exponent << 3, 0x41, 0, 0]), SHORT);

@@ -6,7 +6,7 @@ import { s3Client } from './s3-client.ts';
 export function s3Store(bucket: string): Store {
   return {
     async *list(prefix) {
-      for (let after: string | undefined, isLast = false; !isLast; ) {
+      for (let after: string | undefined, isLast = false; !isLast;) {
         const page = await listObjects(s3Client(), bucket, prefix, after);
         yield* page.objects;
         after = page.objects.at(-1)?.key;

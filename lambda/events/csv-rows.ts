@@ -14,7 +14,7 @@ export function splitRow(text: string, delimiter: string): string[] | undefined 
 
 /** Returns false if a quoted cell is still open at the row's end. */
 export function forEachCell(text: string, delimiter: string, visit: CellVisitor): boolean {
-  for (let at = 0; at <= text.length; ) {
+  for (let at = 0; at <= text.length;) {
     let quoted: string | undefined;
     let closing = at;
     const opening = text[at] === ' ' ? at + 1 : at;

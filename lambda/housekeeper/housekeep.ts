@@ -108,7 +108,7 @@ class Run {
   /** Takes one index through every action that is due, looking at it afresh before each step. */
   private async advance({ name }: IndexRecord): Promise<void> {
     let waitingFor = 'the next run';
-    for (let pollMs = 50; Date.now() < this.deadline; ) {
+    for (let pollMs = 50; Date.now() < this.deadline;) {
       const record = (await this.context.records.get(name))?.value;
       const view = record && (await this.survey(record));
       const action = view && this.dueAction(view);

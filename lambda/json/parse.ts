@@ -100,7 +100,7 @@ function readContainer(
   let at = skipSpace(view, start + 1) | 0;
   let before: Spelling | undefined;
   // Most JSON has no spaces, so they are looked for only where something else was expected.
-  for (let more = view.getUint8(at) !== closer; more; ) {
+  for (let more = view.getUint8(at) !== closer; more;) {
     let spelling: Spelling | undefined = holder;
     if (isObject) {
       spelling = before === undefined ? holder.inner : before.next;

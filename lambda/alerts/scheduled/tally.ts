@@ -42,7 +42,7 @@ export async function tally(
     ...(by ? [{ value: { terms: { field: by, missing_bucket: trigger.on !== 'absence' } } }] : []),
   ];
   const rows: Row[] = [];
-  for (let after: object | undefined; ; ) {
+  for (let after: object | undefined; ;) {
     const { aggregations } = await store.search<{ rows: { buckets: Bucket[]; after_key?: object } }>({
       size: 0,
       track_total_hits: false,

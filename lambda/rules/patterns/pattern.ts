@@ -65,7 +65,7 @@ export class Pattern {
     if (!text.includes(this.literal)) return text.length;
     // One budget for all the searches: each may read to the end of the text, which would be quadratic.
     const backtracker = this.refill(text);
-    for (let from = 0; from < text.length; ) {
+    for (let from = 0; from < text.length;) {
       const found = this.search(backtracker, text, from);
       if (found === 'too costly') return from;
       if (!found) break;

@@ -34,7 +34,7 @@ const ELEMENT_WITH_ATTRIBUTES = /<(?:\w{1,32}:)?([\w.-]{1,64})\s[^<>]{1,512}>(?=
 export function namedValueFinder(judge: (name: string) => Secrecy): Finder {
   return (text, report) => {
     if (text.includes('</')) findElementsWithAttributes(text, judge, report);
-    for (let from = 0; ; ) {
+    for (let from = 0; ;) {
       const match = matchAt(NAME, text, from);
       if (!match) return;
       const [whole, written = '', closer, separator, gap] = match;

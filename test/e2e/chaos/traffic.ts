@@ -36,7 +36,7 @@ export class Traffic {
   /** About a dozen payloads and objects of uneven size. */
   send(events: number): void {
     const random = this.#random;
-    for (let left = events; left > 0; ) {
+    for (let left = events; left > 0;) {
       const count = Math.min(left, random.int(1, Math.ceil(events / 6)));
       left -= count;
       if (random.chance(0.4)) {

@@ -55,7 +55,7 @@ export class QueueMapping {
     const { queue, batchSize } = this.settings;
     const room = LARGEST_BATCH_BYTES - Number(queue.stored.attributes.MaximumMessageSize);
     const batch: Receipt[] = [];
-    for (let bytes = 0; batch.length < batchSize && bytes < room; ) {
+    for (let bytes = 0; batch.length < batchSize && bytes < room;) {
       const receipt = queue.receive();
       if (!receipt) break;
       batch.push(receipt);

@@ -132,7 +132,7 @@ function filterEvents(input: Sdk.FilterLogEventsRequest, group: LogGroup): objec
   // A page can be empty though more follow. The first always is, to catch a reader that stops there.
   if (nextToken === undefined && found.length > 0) return { events: [], nextToken: '0' };
   const page: LogEvent[] = [];
-  for (let bytes = 0; page.length < Math.min(limit, found.length) && bytes < BYTES_PER_PAGE; ) {
+  for (let bytes = 0; page.length < Math.min(limit, found.length) && bytes < BYTES_PER_PAGE;) {
     const event = found[page.length] as LogEvent;
     page.push(event);
     bytes += event.message.length;

@@ -12,7 +12,7 @@ const arrivals = fc.array(fc.record({ afterMs: fc.nat(8 * MINUTE), lateMs: fc.na
 /** Runs the schedule for a while, and returns the faults. */
 async function pass(account, ms) {
   const faults = [];
-  for (const end = account.now + ms; account.now < end; ) {
+  for (const end = account.now + ms; account.now < end;) {
     account.now += Math.min(MINUTE, end - account.now);
     faults.push(...(await poll(account.poller)).faults);
   }

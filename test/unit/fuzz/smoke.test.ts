@@ -9,7 +9,7 @@ test.each(Object.keys(CORRECTNESS))('the fuzzer finds no fault in %s at a glance
 test('the growth check tells quadratic work from linear', async () => {
   const burn = (milliseconds) => {
     const start = process.cpuUsage();
-    for (let used = process.cpuUsage(start); used.user + used.system < milliseconds * 1000; )
+    for (let used = process.cpuUsage(start); used.user + used.system < milliseconds * 1000;)
       used = process.cpuUsage(start);
   };
   await expectLinear((size) => burn(size / 1500));

@@ -43,7 +43,7 @@ test.each([
   const pieced = [];
   let goes = 0;
   // Skipping compressed data uses up looks too, so a go that got nowhere is given more.
-  for (let from = undefined, done = false, looks = 3; !done; ) {
+  for (let from = undefined, done = false, looks = 3; !done;) {
     const { shipment, items } = await shipOffline(objectInput(content, { from }), { deadline: impatient(looks) });
     expect(shipment.failure).toBeUndefined();
     pieced.push(...items);

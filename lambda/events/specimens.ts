@@ -1,4 +1,4 @@
-type Kind = 'framer' | 'payload' | 'conveyor' | 'cursor' | 'events' | 'passage' | 'consignor';
+type Kind = 'framer' | 'payload' | 'conveyor' | 'cursor' | 'events' | 'passage' | 'redaction' | 'consignor';
 
 /**
  * A full collection that finds no object of a class forgets its layout, and V8 then throws away all code compiled for

@@ -9,12 +9,14 @@ const OLD_GENERATION_BYTES = 42 * 2 ** 20;
 const LEAST_GROWTH = 1.4;
 const MOST_DEAD_BUFFER_BYTES = 16 * 2 ** 20;
 const CHECK_EVERY_MS = 20;
-/** A start-up flag can forbid the growth, and trying costs a collection. */
-const GROW_EVERY_MS = 500;
+/** Growing takes as long as a small first invocation, so it waits for this much allocation. */
+const FIRST_GROWTH_AFTER_BYTES = 128 * 2 ** 20;
+/** A start-up flag can forbid the growth, and each try costs a collection. */
+const BYTES_BETWEEN_GROWTHS = 256 * 2 ** 20;
 const SLOT_BYTES = 8;
 
 let isStarted = false;
-let nextGrowthAt = 0;
+let nextGrowthAtBytes = FIRST_GROWTH_AFTER_BYTES;
 /** What the last two full collections left. One alone may have come at a bad moment. */
 let survivals: readonly [number, number] = [0, 0];
 let liveBufferBytes = Number.POSITIVE_INFINITY;
@@ -50,8 +52,9 @@ function growYoungGeneration(spaces: readonly HeapSpaceInfo[]): void {
   const young = spaces.find(({ space_name }) => space_name === 'new_space');
   const size = young ? young.space_used_size + young.space_available_size : YOUNG_GENERATION_BYTES;
   const factor = Math.round(YOUNG_GENERATION_BYTES / size);
-  if (factor <= 1 || performance.now() < nextGrowthAt) return;
-  nextGrowthAt = performance.now() + GROW_EVERY_MS;
+  const allocated = getHeapStatistics().total_allocated_bytes;
+  if (factor <= 1 || allocated < nextGrowthAtBytes) return;
+  nextGrowthAtBytes = allocated + BYTES_BETWEEN_GROWTHS;
   // It grows only after more than its size has survived.
   const survivor = new Array(Math.ceil(size / SLOT_BYTES) + 1);
   setGrowthFactor(factor);

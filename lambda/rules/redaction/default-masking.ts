@@ -1,5 +1,6 @@
 import type { Config } from '../../config/schema.ts';
 import type { LogEvent } from '../../events/event.ts';
+import { specimens } from '../../events/specimens.ts';
 import type { Passage } from '../actions/action.ts';
 import { EventRedaction } from './event-redaction.ts';
 import { EventSieve } from './event-sieve.ts';
@@ -10,8 +11,6 @@ export class DefaultMasking {
   /** One, or none if masking is off. */
   private readonly policies: readonly Policy[];
   private readonly sieve: EventSieve | undefined;
-  /** Kept because a full collection that finds no instance of a class discards the code compiled for it. */
-  private lastRedaction: EventRedaction | undefined;
 
   constructor(settings: Config['redaction']) {
     const policy = defaultPolicy(settings);
@@ -22,8 +21,9 @@ export class DefaultMasking {
   /** For an event that matched no rule. */
   finishUntouched(event: LogEvent): void {
     if (this.sieve === undefined || !this.sieve.suspects(event)) return;
-    this.lastRedaction = new EventRedaction(event);
-    this.lastRedaction.finish(this.policies);
+    const redaction = new EventRedaction(event);
+    specimens.redaction = redaction;
+    redaction.finish(this.policies);
   }
 
   finish(passage: Passage): void {

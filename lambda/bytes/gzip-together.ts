@@ -17,7 +17,7 @@ export function gunzipTogether(inputs: readonly Buffer[]): Buffer[] | undefined 
     const trailer = Buffer.alloc(5);
     trailer.writeUInt32LE(total, 1);
     const { inflated, unread } = gunzipAtOnce(Buffer.concat([...inputs, trailer]), total);
-    if (inflated.length !== total || unread !== trailer.length) return undefined;
+    if (inflated?.length !== total || unread !== trailer.length) return undefined;
     let end = 0;
     const contents = sizes.map((size) => {
       end += size;

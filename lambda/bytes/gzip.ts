@@ -1,6 +1,6 @@
-import { constants, createGunzip, type Gunzip, gunzipSync } from 'node:zlib';
+import { constants, createGunzip } from 'node:zlib';
 import type { Chunks } from './chunks.ts';
-import type { Codec } from './inflater.ts';
+import { type Codec, Inflater } from './inflater.ts';
 import { inflateWithSalvage } from './salvage.ts';
 
 const GZIP: Codec = { name: 'gzip', finishFlush: constants.Z_FINISH, createEngine: createGunzip };
@@ -8,26 +8,30 @@ const SHORTEST_MEMBER_BYTES = 18;
 /** A line end, then the header of a member with no name and no time, as CloudWatch writes it. */
 const DELIMITED_START = Buffer.from('0a1f8b080000000000', 'hex');
 
+/** Setting one up costs as much as inflating 30 KB. One that has met a fault is closed, and not kept. */
+let idle: Inflater | undefined;
+
 /** What the last four bytes of gzip data say that it inflates to. */
 export function statedSize(gzipped: Buffer): number {
   return gzipped.length < SHORTEST_MEMBER_BYTES ? Number.POSITIVE_INFINITY : gzipped.readUInt32LE(gzipped.length - 4);
 }
 
-/** For small data, where a stream would cost more than the inflating. `unread` counts the bytes left after a zero. */
-export function gunzipAtOnce(gzipped: Buffer, maxOutputLength: number): { inflated: Buffer; unread: number } {
-  // One chunk that holds it all spares joining several.
-  const chunkSize = Math.min(statedSize(gzipped), maxOutputLength) + constants.Z_MIN_CHUNK;
-  const result: unknown = gunzipSync(gzipped, { maxOutputLength, chunkSize, info: true });
-  const { buffer, engine } = result as { buffer: Buffer; engine: Gunzip };
-  // Only a full collection frees a closed engine, and it would hold on to the chunk until then.
-  Object.assign(engine, { _outBuffer: undefined });
-  return { inflated: buffer, unread: gzipped.length - engine.bytesWritten };
+/**
+ * For small data, where a stream would cost more than the inflating. `inflated` is undefined if it would pass
+ * `mostBytes`, and `unread` counts the bytes left after a zero.
+ */
+export function gunzipAtOnce(gzipped: Buffer, mostBytes: number): { inflated: Buffer | undefined; unread: number } {
+  const inflater = idle ?? new Inflater(GZIP);
+  idle = undefined;
+  const inflated = inflater.inflateAll(gzipped, statedSize(gzipped), mostBytes);
+  idle = inflater;
+  return { inflated, unread: gzipped.length - inflater.bytesRead };
 }
 
 /** What is damaged or large is left to the stream, which can say more of it. */
-export function gunzipIfSound(gzipped: Buffer, maxOutputLength: number): Buffer | undefined {
+export function gunzipIfSound(gzipped: Buffer, mostBytes: number): Buffer | undefined {
   try {
-    const { inflated, unread } = gunzipAtOnce(gzipped, maxOutputLength);
+    const { inflated, unread } = gunzipAtOnce(gzipped, mostBytes);
     return unread === 0 ? inflated : undefined;
   } catch {
     return undefined;

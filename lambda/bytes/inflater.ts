@@ -13,6 +13,7 @@ export interface Codec {
 }
 
 interface Binding {
+  reset(): void;
   readonly _handle: {
     writeSync(flush: number, ...spans: [Buffer, number, number, Buffer, number, number]): void;
   };
@@ -30,7 +31,7 @@ export class Inflater {
   bytesRead = 0;
   private readonly engine: Transform & Binding;
   private readonly finishFlush: number;
-  private chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+  private chunk: Buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
   private filled = 0;
 
   constructor({ createEngine, finishFlush }: Codec) {
@@ -51,6 +52,22 @@ export class Inflater {
     }
   }
 
+  /** Starts anew, and inflates a whole input into one buffer. Undefined if that takes more than `mostBytes`. */
+  inflateAll(input: Buffer, expectedBytes: number, mostBytes: number): Buffer | undefined {
+    this.engine.reset();
+    this.bytesRead = this.filled = 0;
+    // Room that is left over shows that nothing more will come.
+    this.chunk = Buffer.allocUnsafe(Math.min(expectedBytes, mostBytes) + constants.Z_MIN_CHUNK);
+    let at = this.step(this.finishFlush, input, 0);
+    while (this.filled === this.chunk.length && this.filled <= mostBytes) {
+      this.chunk = Buffer.concat([this.chunk], Math.min(this.filled * 2, mostBytes + 1));
+      at = this.step(this.finishFlush, input, at);
+    }
+    const inflated = this.filled <= mostBytes ? this.rest : undefined;
+    this.chunk = NOTHING;
+    return inflated;
+  }
+
   /** Throws if the input stopped inside a member. */
   end(): void {
     this.step(this.finishFlush, NOTHING, 0);
@@ -67,11 +84,11 @@ export class Inflater {
 
   /** Returns how far it got in the input. */
   private step(flush: number, input: Buffer, at: number): number {
-    const { engine, filled } = this;
-    engine._handle.writeSync(flush, input, at, input.length - at, this.chunk, filled, CHUNK_BYTES - filled);
+    const { engine, chunk, filled } = this;
+    engine._handle.writeSync(flush, input, at, input.length - at, chunk, filled, chunk.length - filled);
     if (engine.errored) throw engine.errored;
     const reached = input.length - engine._writeState[1];
-    this.filled = CHUNK_BYTES - engine._writeState[0];
+    this.filled = chunk.length - engine._writeState[0];
     this.bytesRead += reached - at;
     return reached;
   }

@@ -1,10 +1,10 @@
 import { getHeapSpaceStatistics, getHeapStatistics, type HeapSpaceInfo, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
-/** Smaller makes collections too frequent; larger only holds more garbage. */
-const YOUNG_GENERATION_BYTES = 8 * 2 ** 20;
+/** The text of a batch and what is parsed from it just fit. Larger only holds more garbage. */
+const YOUNG_GENERATION_BYTES = 12 * 2 ** 20;
 /** With less, batches of payloads bring on more full collections. With more, they come close to 200 MiB. */
-const OLD_GENERATION_BYTES = 42 * 2 ** 20;
+const OLD_GENERATION_BYTES = 35 * 2 ** 20;
 /** Over what full collections leave, where that is too much for the size above. */
 const LEAST_GROWTH = 1.4;
 const MOST_DEAD_BUFFER_BYTES = 16 * 2 ** 20;
@@ -51,7 +51,7 @@ export function keepHeapLean(): void {
 function growYoungGeneration(spaces: readonly HeapSpaceInfo[]): void {
   const young = spaces.find(({ space_name }) => space_name === 'new_space');
   const size = young ? young.space_used_size + young.space_available_size : YOUNG_GENERATION_BYTES;
-  const factor = Math.round(YOUNG_GENERATION_BYTES / size);
+  const factor = Math.floor(YOUNG_GENERATION_BYTES / size);
   const allocated = getHeapStatistics().total_allocated_bytes;
   if (factor <= 1 || allocated < nextGrowthAtBytes) return;
   nextGrowthAtBytes = allocated + BYTES_BETWEEN_GROWTHS;

@@ -43,14 +43,14 @@ export interface OpenPayload extends PayloadHeader {
 
 /** The payload's JSON. */
 export function gunzipPayload(gzipped: Buffer): Buffer {
+  let json: Buffer | undefined;
   try {
-    return gunzipAtOnce(gzipped, MAX_PAYLOAD_BYTES).inflated;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') {
-      throw new UnreadableError('too_large', `the payload inflates to more than ${MAX_PAYLOAD_BYTES / 2 ** 20} MiB`);
-    }
+    json = gunzipAtOnce(gzipped, MAX_PAYLOAD_BYTES).inflated;
+  } catch {
     throw new UnreadableError('corrupt', NOT_JSON);
   }
+  if (json) return json;
+  throw new UnreadableError('too_large', `the payload inflates to more than ${MAX_PAYLOAD_BYTES / 2 ** 20} MiB`);
 }
 
 export function parsePayload(json: Buffer): CloudWatchPayload {

@@ -1,7 +1,8 @@
-import { gzipSync, zstdCompressSync } from 'node:zlib';
+import { gunzipSync, gzipSync, zstdCompressSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bytesInMemory } from '../../../lambda/bytes/chunks.ts';
+import { gunzipAtOnce } from '../../../lambda/bytes/gzip.ts';
 import { inflate, RATIO_FREE_BYTES } from '../../../lambda/bytes/inflate.ts';
 import { CHUNK_BYTES } from '../../../lambda/bytes/inflater.ts';
 import { numberedLines } from '../../support/pipeline.ts';
@@ -84,6 +85,25 @@ test('a zstd frame that needs more memory than the limit is refused, after those
   const frame = (exponent) => join(Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, exponent << 3, 0x41, 0, 0]), SHORT);
   const { text, error } = await read(join(frame(15), frame(16)));
   expect([text, error?.code]).toEqual([SHORT, 'too_large']);
+});
+
+test('inflating at once agrees with zlib, whatever came before: sound, damaged, too large or of several members', () => {
+  const member = fc.nat(3000).map((length) => gzipSync(LONG.slice(0, length)));
+  const input = fc
+    .tuple(fc.array(member, { minLength: 1, maxLength: 3 }), fc.constantFrom(0, 0, 0, 1, 9))
+    .map(([members, cut]) => join(...members).subarray(0, cut > 0 ? -cut : undefined));
+  const textOrNothing = (inflateIt) => {
+    try {
+      return inflateIt()?.toString();
+    } catch {
+      return undefined;
+    }
+  };
+  const property = fc.property(input, fc.integer({ min: 1, max: 9000 }), (gzipped, most) => {
+    const expected = textOrNothing(() => gunzipSync(gzipped, { maxOutputLength: most }));
+    expect(textOrNothing(() => gunzipAtOnce(gzipped, most).inflated)).toBe(expected);
+  });
+  fc.assert(property, { seed: 4, numRuns: 500 });
 });
 
 test('a download that breaks is not taken for a damaged object', async () => {

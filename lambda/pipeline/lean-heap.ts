@@ -4,7 +4,7 @@ import { runInNewContext } from 'node:vm';
 /** The text of a batch and what is parsed from it just fit. Larger only holds more garbage. */
 const YOUNG_GENERATION_BYTES = 12 * 2 ** 20;
 /** With less, batches of payloads bring on more full collections. With more, they come close to 200 MiB. */
-const OLD_GENERATION_BYTES = 35 * 2 ** 20;
+const OLD_GENERATION_BYTES = 39 * 2 ** 20;
 /** Over what full collections leave, where that is too much for the size above. */
 const LEAST_GROWTH = 1.4;
 const MOST_DEAD_BUFFER_BYTES = 16 * 2 ** 20;

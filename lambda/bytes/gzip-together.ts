@@ -6,7 +6,7 @@ function statedChecksum(gzipped: Buffer): number {
 }
 
 /**
- * Inflates many small inputs as the members of one, since setting zlib up costs as much as inflating a kilobyte.
+ * Inflates many small inputs as the members of one, which spares a call to zlib and a buffer for each.
  * Undefined unless each is sound and of its stated size.
  */
 export function gunzipTogether(inputs: readonly Buffer[]): Buffer[] | undefined {

@@ -8,7 +8,7 @@ const SHORTEST_MEMBER_BYTES = 18;
 /** A line end, then the header of a member with no name and no time, as CloudWatch writes it. */
 const DELIMITED_START = Buffer.from('0a1f8b080000000000', 'hex');
 
-/** Setting one up costs as much as inflating 30 KB. One that has met a fault is closed, and not kept. */
+/** Setting one up costs a tenth as much as inflating a full payload. One that has met a fault is closed, and not kept. */
 let idle: Inflater | undefined;
 
 /** What the last four bytes of gzip data say that it inflates to. */

@@ -2,7 +2,7 @@ import { statedSize } from '../bytes/gzip.ts';
 import { gunzipTogether } from '../bytes/gzip-together.ts';
 import type { MessageJob } from './message-job.ts';
 
-/** In base64. For a longer one, setting zlib up is too little of the work to matter. */
+/** In base64. For a longer one, the call to zlib is too little of the work to matter. */
 const LONGEST_SMALL_PAYLOAD = 4096;
 /** All of it is in memory at once, and so are its events. */
 const MOST_INFLATED_BYTES = 2 ** 20;

@@ -35,9 +35,10 @@ export class Batch {
   private settledCount = 0;
   private readonly ends: number[] = [];
   private readonly positions: number[] = [];
-  /** Each item's place in `consignors`, which is cleared as its fate is reported. */
+  /** Each item's place in `consignors`, counted from one, which is cleared as its fate is reported. */
   private readonly owners: number[] = [];
-  private consignors: (Consignor | undefined)[] = [undefined];
+  private consignors: Consignor[] = [];
+  private lastConsignor: Consignor | undefined = undefined;
 
   constructor(out: ByteWriter) {
     this.out = out;
@@ -47,21 +48,23 @@ export class Batch {
   emptied(): this {
     this.out.length = this.count = this.settledCount = 0;
     this.hasLateItems = false;
-    this.consignors = [undefined];
+    this.consignors = [];
+    this.lastConsignor = undefined;
     return this;
   }
 
   /** Makes an item of the action line and document line written to `out` since the last item. */
   add(consignor: Consignor, position: number): void {
     const { consignors } = this;
-    if (consignors[consignors.length - 1] !== consignor) {
+    if (this.lastConsignor !== consignor) {
+      this.lastConsignor = consignor;
       consignors.push(consignor);
       this.hasLateItems ||= consignor.target.findStored !== undefined;
     }
     const item = this.count++;
     this.ends[item] = this.out.length;
     this.positions[item] = position;
-    this.owners[item] = consignors.length - 1;
+    this.owners[item] = consignors.length;
   }
 
   /** Moves what was written since the last item to another batch. */
@@ -76,7 +79,8 @@ export class Batch {
 
   /** Who is waiting to hear of the item, unless they have been told. */
   consignorOf(item: number): Consignor | undefined {
-    return this.consignors[this.owners[item] as number];
+    const owner = this.owners[item] as number;
+    return owner === 0 ? undefined : this.consignors[owner - 1];
   }
 
   /** The items that have no outcome yet. */

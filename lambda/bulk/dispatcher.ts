@@ -24,6 +24,8 @@ export class Dispatcher {
   private readonly underWay = new Set<Batch>();
   private readonly carrier: Carrier;
   private readonly halting = new AbortController();
+  /** Quicker to ask than the signal. */
+  private isHalted = false;
   private readonly waiters: (() => void)[] = [];
 
   constructor(carrier: Carrier) {
@@ -53,7 +55,7 @@ export class Dispatcher {
       full.moveUnaddedTo(this.filling);
       this.send(full);
     }
-    if (this.halted.aborted) {
+    if (this.isHalted) {
       this.filling.discardUnadded();
       consignor.abandoned(this.halted.reason);
     } else this.filling.add(consignor, position);
@@ -73,6 +75,7 @@ export class Dispatcher {
 
   /** Abandons every item that has no outcome yet. */
   halt(cause: unknown): void {
+    this.isHalted = true;
     this.halting.abort(cause);
     for (const batch of [...this.underWay, ...this.queued.splice(0), this.filling]) batch.abandon(cause);
     this.underWay.clear();
@@ -84,7 +87,7 @@ export class Dispatcher {
   }
 
   private send(batch: Batch): void {
-    if (this.halted.aborted) batch.abandon(this.halted.reason);
+    if (this.isHalted) batch.abandon(this.halted.reason);
     else this.queued.push(batch);
     this.startQueued();
   }

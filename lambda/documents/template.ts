@@ -123,15 +123,17 @@ export class Template {
     for (let at = 3; at < steps.length; at += 3) {
       const value = values[steps[at] as number];
       const kind = steps[at + 1] as number;
+      const length = steps[at + 2] as number;
       if (kind >= LIST) writeList(out, value as Scalar[], kind === DATE_LIST);
-      else if (typeof value === 'object') {
+      // V8 tells a string several times as fast as an object, and most blanks take a string or a node.
+      else if (kind === STRING ? typeof value !== 'string' : typeof value === 'object') {
         const { slab, start, end } = value as JsonNode;
         out.copy((slab as Slab).view, start, end);
       } else if (typeof value === 'string') out.text(value);
       else if (typeof value !== 'number') out.fragment(value ? TRUE : FALSE);
       else if (kind === DATE) out.date(value);
       else out.number(value);
-      wordAt = out.words(words, wordAt, steps[at + 2] as number);
+      wordAt = out.words(words, wordAt, length);
     }
   }
 

@@ -24,7 +24,8 @@ const JSON_START = /^\s*\{/;
 /** Each list of markers has a bit, so that one pass over an object's members tests every format. */
 const markerBits = new Map<string, number>();
 let nextBit = 0;
-const MARKED_FORMATS = FORMATS.filter((format) => format.json?.markers.length).map((format) => {
+const MARKED_FORMATS = FORMATS.filter((format) => format.json?.markers.length);
+const NEEDED_BITS = Int32Array.from(MARKED_FORMATS, (format) => {
   let needed = 0;
   for (const names of format.json?.markers ?? []) {
     if (nextBit === 31) throw new Error('JSON formats have more lists of markers than a bit mask holds');
@@ -32,7 +33,7 @@ const MARKED_FORMATS = FORMATS.filter((format) => format.json?.markers.length).m
     for (const name of names.map(plainName)) markerBits.set(name, (markerBits.get(name) ?? 0) | bit);
     needed |= bit;
   }
-  return { format, needed };
+  return needed;
 });
 const bitsOf = memoizeByKey((name) => markerBits.get(plainName(name)) ?? 0);
 
@@ -71,8 +72,10 @@ export function detectJson(root: JsonNode, context: ParseContext): Parsed {
   if (flow !== undefined) return flow;
   let bits = 0;
   for (let member = root.first; member !== undefined; member = member.next) bits |= bitsOf(member.key);
-  for (const { format, needed } of MARKED_FORMATS) {
-    const event = (bits & needed) === needed && format.json?.parse(root, context);
+  for (let at = 0; at < NEEDED_BITS.length; at++) {
+    if (((NEEDED_BITS[at] as number) & ~bits) !== 0) continue;
+    const format = MARKED_FORMATS[at] as Format;
+    const event = format.json?.parse(root, context);
     if (event) return { format, event };
   }
   return { format: json, event: parseApplicationJson(root, context) };

@@ -82,7 +82,7 @@ export class LogEvent {
   }
 
   has(field: Field): boolean {
-    return this.stored(field) !== undefined;
+    return this.order.includes(field) && (this.isIrregular === false || this.stored(field) !== undefined);
   }
 
   /** The value as it was put, which unlike `get` decodes nothing. */

@@ -1,4 +1,4 @@
-import type { Field } from './field.ts';
+import { FIELD_SET_WORDS, type Field } from './field.ts';
 
 /** JSON members come in any order, so there is no end to the orders that a source could bring. */
 const MOST_ORDERS = 20_000;
@@ -15,11 +15,10 @@ export class FieldOrder {
   readonly length: number;
   private readonly before: FieldOrder | undefined;
   private readonly last: Field | undefined;
-  /** Where `last` had been set before, or -1. */
-  private readonly earlierIndex: number;
-  /** Together these rule out most fields that were never set, without a search. */
-  private readonly firstSieve: number;
-  private readonly secondSieve: number;
+  /** Of `last`. Numbers are compared faster than objects. */
+  private readonly lastSlot: number;
+  /** A bit for each field that it has. */
+  private readonly set: readonly number[];
   /** The orders with one more field, as a chain. */
   private longer: FieldOrder | undefined = undefined;
   private readonly sibling: FieldOrder | undefined;
@@ -29,10 +28,11 @@ export class FieldOrder {
   constructor(before?: FieldOrder, last?: Field) {
     this.before = before;
     this.last = last;
+    this.lastSlot = last?.slot ?? -1;
     this.length = before === undefined ? 0 : before.length + 1;
-    this.earlierIndex = before === undefined || last === undefined ? -1 : before.lastIndexOf(last);
-    this.firstSieve = (before?.firstSieve ?? 0) | (last?.firstBit ?? 0);
-    this.secondSieve = (before?.secondSieve ?? 0) | (last?.secondBit ?? 0);
+    const set = before === undefined ? Array.from({ length: FIELD_SET_WORDS }, () => 0) : before.set.slice();
+    if (last !== undefined) set[last.word] = (set[last.word] as number) | last.bit;
+    this.set = set;
     this.sibling = before?.longer;
   }
 
@@ -42,7 +42,8 @@ export class FieldOrder {
   }
 
   followedBy(field: Field): FieldOrder {
-    for (let order = this.longer; order !== undefined; order = order.sibling) if (order.last === field) return order;
+    for (let order = this.longer; order !== undefined; order = order.sibling)
+      if (order.lastSlot === field.slot) return order;
     this.longer = new FieldOrder(this, field);
     return this.longer;
   }
@@ -54,10 +55,12 @@ export class FieldOrder {
     return this.lastRun.order;
   }
 
+  includes({ word, bit }: Field): boolean {
+    return ((this.set[word] as number) & bit) !== 0;
+  }
+
   lastIndexOf(field: Field): number {
-    if ((this.firstSieve & field.firstBit) === 0 || (this.secondSieve & field.secondBit) === 0) return -1;
-    // Most who ask are about to set the field, as they did for the event before.
-    if (this.longer?.last === field) return this.longer.earlierIndex;
+    if (!this.includes(field)) return -1;
     const { lastSearch } = field;
     if (lastSearch.order !== this) {
       const { fields } = this;

@@ -11,12 +11,14 @@ export interface Field {
   readonly type: FieldType;
   /** The field's place in `definedFields()`. */
   readonly slot: number;
-  /** A pair of bits that no other field has. */
-  readonly firstBit: number;
-  readonly secondBit: number;
+  /** Where a set of fields has its bit. */
+  readonly word: number;
+  readonly bit: number;
   /** The order of fields that it was last sought in, and where it was. The next event most likely has the same. */
   readonly lastSearch: { order: object | undefined; index: number };
 }
+
+export const FIELD_SET_WORDS = 12;
 
 const IPV4 = /^(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)\.){3}(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)$/;
 const DECIMAL = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
@@ -30,12 +32,13 @@ export function defineField(path: string, type: FieldType): Field {
   if (known && known.type !== type) throw new Error(`Field ${path} is defined as both ${known.type} and ${type}`);
   if (known) return known;
   const slot = fields.length;
+  if (slot === FIELD_SET_WORDS * 32) throw new Error(`Field ${path} is one more than a set of fields holds`);
   const field: Field = {
     path,
     type,
     slot,
-    firstBit: 1 << (slot % 29),
-    secondBit: 1 << (slot % 30),
+    word: slot >> 5,
+    bit: 1 << (slot & 31),
     lastSearch: { order: undefined, index: -1 },
   };
   fields.push(field);

@@ -67,8 +67,7 @@ export class EventReader {
 
   read(records: readonly LogRecord[]): void {
     if (this.profile.probe) return;
-    const lines: Line[] = [];
-    for (const record of records) lines.push(unwrap(record, this.profile));
+    const lines = records.map((record) => unwrap(record, this.profile));
     for (const line of lines) if (!this.pieces.take(line)) this.accept(line);
   }
 

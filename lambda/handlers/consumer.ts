@@ -14,6 +14,7 @@ import { publishBooks } from '../consumer/metrics.ts';
 import type { DOCTOR_EVENT, Finding } from '../doctor/finding.ts';
 import { LazyLog } from '../metrics/lazy-log.ts';
 import { clusterStages } from '../pipeline/cluster-stages.ts';
+import { makeRoomForBatch } from '../pipeline/lean-heap.ts';
 import { tuneEngine } from '../pipeline/tune-engine.ts';
 
 // Before the runtime parses the first batch, which is enough to make the heap grow.
@@ -37,6 +38,7 @@ export async function handler(
   publishBooks(resourceFromEnvironment('LOGFERRY_STACK_NAME'), consumed, services.stages.rules.takeMatchCounts());
   await services.lookout?.finish();
   await services.log.written;
+  makeRoomForBatch(deliveries.reduce((bytes, { body }) => bytes + body.length, 0));
   return { batchItemFailures: consumed.unfinished.map(({ messageId }) => ({ itemIdentifier: messageId })) };
 }
 

@@ -29,26 +29,43 @@ export function keyOf(name: string): Key {
   return key;
 }
 
-/** Wraps a function of a member name so that it runs once for each key. Create these at start-up, not per event. */
-export function memoizeByKey<T extends NonNullable<unknown> | null>(compute: (name: string) => T): (key: Key) => T {
-  const table: (T | undefined)[] = [undefined];
-  tables.push(table);
-  return (key: Key): T => {
-    const known = key.row < table.length ? table[key.row] : undefined;
-    return known !== undefined ? known : remember(table, key, compute);
-  };
+/** Anything but null. */
+type Remembered = NonNullable<unknown> | undefined;
+
+/** Runs a function of a member name once for each key. Create these at start-up, not per event. */
+export class KeyMemo<T extends Remembered> {
+  /** Null where nothing is known. V8 would take a list of `undefined` for one of doubles, and be slower with it. */
+  private readonly table: (T | null)[] = [null];
+  private readonly compute: (name: string) => T;
+
+  constructor(compute: (name: string) => T) {
+    this.compute = compute;
+    tables.push(this.table);
+  }
+
+  of(key: Key): T {
+    const { table } = this;
+    const known = key.row < table.length ? (table[key.row] as T | null) : null;
+    return known !== null ? known : this.remember(key);
+  }
+
+  private remember(key: Key): T {
+    const value = this.compute(key.name);
+    if (key.name.length > MAX_REMEMBERED_NAME_LENGTH) return value;
+    if (key.row === 0) {
+      if (keysWithRows.length >= MAX_REMEMBERED_KEYS) forgetRows();
+      key.row = keysWithRows.push(key);
+    }
+    const { table } = this;
+    while (table.length <= key.row) table.push(null);
+    table[key.row] = value;
+    return value;
+  }
 }
 
-function remember<T>(table: (T | undefined)[], key: Key, compute: (name: string) => T): T {
-  const value = compute(key.name);
-  if (key.name.length > MAX_REMEMBERED_NAME_LENGTH) return value;
-  if (key.row === 0) {
-    if (keysWithRows.length >= MAX_REMEMBERED_KEYS) forgetRows();
-    key.row = keysWithRows.push(key);
-  }
-  while (table.length < key.row) table.push(undefined);
-  table[key.row] = value;
-  return value;
+export function memoizeByKey<T extends Remembered>(compute: (name: string) => T): (key: Key) => T {
+  const memo = new KeyMemo(compute);
+  return (key: Key): T => memo.of(key);
 }
 
 function forgetRows(): void {

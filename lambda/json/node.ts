@@ -18,12 +18,12 @@ export class JsonNode {
   key: Key;
   kind: JsonKind;
   first: JsonNode | undefined = undefined;
+  last: JsonNode | undefined = undefined;
   next: JsonNode | undefined = undefined;
   /** Set while `start` to `end` in this slab is the scalar as valid JSON, a string without its quotes. */
   slab: EncodedText | undefined;
   start: number;
   end: number;
-  private last: JsonNode | undefined = undefined;
   private decoded: Scalar | undefined = undefined;
 
   constructor(kind: JsonKind, key: Key = NO_KEY, slab?: EncodedText, start = 0, end = 0) {
@@ -102,10 +102,10 @@ export class JsonNode {
 
   /** Unlinks the child that follows `before`, or the first child, in constant time. */
   removeAfter(before: JsonNode | undefined): void {
-    const child = before !== undefined ? before.next : this.first;
-    if (before !== undefined) before.next = child?.next;
-    else this.first = child?.next;
-    if (this.last === child) this.last = before;
+    const { next } = (before !== undefined ? before.next : this.first) as JsonNode;
+    if (before !== undefined) before.next = next;
+    else this.first = next;
+    if (next === undefined) this.last = before;
   }
 
   /** Removes the first member of that name and returns it. */

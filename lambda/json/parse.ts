@@ -32,7 +32,7 @@ const NON_FINITE = /^(?:NaN|-?Infinity)/;
 const TRUE = new Literal('true');
 const FALSE = new Literal('false');
 const NULL = new Literal('null');
-const ROOT = new Spelling(NO_KEY, new Literal(''));
+const ROOT = new Spelling(NO_KEY, '');
 
 /** Where the value that was read last ends. */
 let valueEnd = 0;
@@ -99,12 +99,13 @@ function readContainer(
   const parent = new JsonNode(isObject ? 'object' : 'array', key);
   let at = skipSpace(view, start + 1) | 0;
   let before: Spelling | undefined;
+  let last: JsonNode | undefined;
   // Most JSON has no spaces, so they are looked for only where something else was expected.
-  for (let more = view.getUint8(at) !== closer; more;) {
+  while (last !== undefined || view.getUint8(at) !== closer) {
     let spelling: Spelling | undefined = holder;
     if (isObject) {
       spelling = before === undefined ? holder.inner : before.next;
-      if (spelling === undefined || !spelling.text.isAt(view, at)) {
+      if (spelling === undefined || !spelling.isAt(view, at)) {
         spelling = readKey(source, at);
         if (spelling === undefined) return undefined;
         const expected = spelling.isCached ? spelling : undefined;
@@ -112,28 +113,31 @@ function readContainer(
         else before.next = expected;
       }
       before = spelling;
-      at += spelling.text.length;
+      at += spelling.length;
       if (view.getUint8(at) <= 0x20) at = skipSpace(view, at) | 0;
     }
     const childKey = isObject ? spelling.key : NO_KEY;
+    let child: JsonNode | undefined;
     // A string with no escape is most of all values, and a call would cost as much as reading it.
     const special = view.getUint8(at) === QUOTE ? findSpecialByte(view, at + 1) : at;
     if (view.getUint8(special) === QUOTE) {
-      parent.append(new JsonNode('string', childKey, source, at + 1, special));
+      child = new JsonNode('string', childKey, source, at + 1, special);
       at = special + 1;
     } else {
-      const child = readValue(source, at, childKey, spelling, depth + 1);
+      child = readValue(source, at, childKey, spelling, depth + 1);
       if (child === undefined) return undefined;
-      parent.append(child);
       at = valueEnd | 0;
     }
-    more = view.getUint8(at) === COMMA;
-    if (!more) {
+    if (last === undefined) parent.first = child;
+    else last.next = child;
+    last = child;
+    if (view.getUint8(at) !== COMMA) {
       at = skipSpace(view, at) | 0;
-      more = view.getUint8(at) === COMMA;
+      if (view.getUint8(at) !== COMMA) break;
     }
-    if (more && view.getUint8(++at) <= 0x20) at = skipSpace(view, at) | 0;
+    if (view.getUint8(++at) <= 0x20) at = skipSpace(view, at) | 0;
   }
+  parent.last = last;
   valueEnd = at + 1;
   return view.getUint8(at) === closer ? parent : undefined;
 }

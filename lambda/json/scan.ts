@@ -13,8 +13,17 @@ export function findSpecialByte(view: DataView, at: number): number {
 
 /** Sets the top bit of the first special byte among four, and maybe those of later ones. */
 export function markSpecialBytes(word: number): number {
+  return borrowsAtSpecialBytes(word) & ~word & 0x80808080;
+}
+
+/** Likewise, and takes a byte that is not ASCII for special too. */
+export function markSpecialOrHighBytes(word: number): number {
+  return (borrowsAtSpecialBytes(word) | word) & 0x80808080;
+}
+
+function borrowsAtSpecialBytes(word: number): number {
   // Flipping one bit puts the quote just below the space, so that one subtraction finds it and the control characters.
-  return (((word ^ 0x02020202) - 0x21212121) | ((word ^ (BACKSLASH * 0x01010101)) - 0x01010101)) & ~word & 0x80808080;
+  return ((word ^ 0x02020202) - 0x21212121) | ((word ^ (BACKSLASH * 0x01010101)) - 0x01010101);
 }
 
 /** The offset of the first such byte from `start` on, or else `end`, which has three readable bytes after it. */

@@ -9,21 +9,20 @@ const WAYS = 4;
 const LONGEST_CACHED = 128;
 
 /** A key as it is written, from its first quote to its colon. This spares making a string of each name on each line. */
-export class Spelling {
+export class Spelling extends Literal {
   readonly key: Key;
-  readonly text: Literal;
   /** The key that came next last time. Lines of one log are alike, so it most likely does again. */
   next: Spelling | undefined = undefined;
   /** Likewise the first key inside its value. */
   inner: Spelling | undefined = undefined;
 
-  constructor(key: Key, text: Literal) {
+  constructor(key: Key, text: string | Buffer) {
+    super(text);
     this.key = key;
-    this.text = text;
   }
 
   get isCached(): boolean {
-    return this.text.length <= LONGEST_CACHED;
+    return this.length <= LONGEST_CACHED;
   }
 }
 
@@ -35,7 +34,7 @@ export function recallSpelling({ view }: Slab, start: number): Spelling | undefi
   const place = placeOf(view, start);
   for (let way = 0; way < WAYS; way++) {
     const cached = cache[place ^ way];
-    if (cached === undefined || cached.text.isAt(view, start)) return cached;
+    if (cached === undefined || cached.isAt(view, start)) return cached;
   }
   return undefined;
 }
@@ -43,7 +42,7 @@ export function recallSpelling({ view }: Slab, start: number): Spelling | undefi
 /** A spelling for the valid JSON string from `start` to `nameEnd`, whose colon ends at `end`. */
 export function learnSpelling({ bytes, view }: Slab, start: number, nameEnd: number, end: number): Spelling {
   const key = keyOf(JSON.parse(bytes.toString('utf8', start, nameEnd)));
-  const spelling = new Spelling(key, new Literal(bytes.subarray(start, end)));
+  const spelling = new Spelling(key, bytes.subarray(start, end));
   if (!spelling.isCached) return spelling;
   const first = placeOf(view, start);
   let way = 0;

@@ -2,7 +2,7 @@ import { getHeapSpaceStatistics, getHeapStatistics, type HeapSpaceInfo, setFlags
 import { runInNewContext } from 'node:vm';
 
 /** The text of a batch and what is parsed from it just fit. Larger only holds more garbage. */
-const YOUNG_GENERATION_BYTES = 12 * 2 ** 20;
+const YOUNG_GENERATION_BYTES = 14 * 2 ** 20;
 /** With less, batches of payloads bring on more full collections. With more, they come close to 200 MiB. */
 const OLD_GENERATION_BYTES = 39 * 2 ** 20;
 /** Over what full collections leave, where that is too much for the size above. */
@@ -13,6 +13,8 @@ const CHECK_EVERY_MS = 20;
 const FIRST_GROWTH_AFTER_BYTES = 128 * 2 ** 20;
 /** A start-up flag can forbid the growth, and each try costs a collection. */
 const BYTES_BETWEEN_GROWTHS = 256 * 2 ** 20;
+/** For what the runtime allocates besides. */
+const BATCH_MARGIN_BYTES = 3 * 2 ** 20;
 const SLOT_BYTES = 8;
 
 let isStarted = false;
@@ -47,13 +49,27 @@ export function keepHeapLean(): void {
   }, CHECK_EVERY_MS).unref();
 }
 
+/**
+ * The runtime holds a batch as text while it parses it. A collection in between would move that text to the old
+ * generation, which only a full collection clears. So room for both is made beforehand.
+ */
+export function makeRoomForBatch(bytes: number): void {
+  const young = youngIn(getHeapSpaceStatistics());
+  if (young && young.space_available_size < 2 * bytes + BATCH_MARGIN_BYTES) collectGarbage('minor');
+}
+
+function youngIn(spaces: readonly HeapSpaceInfo[]): HeapSpaceInfo | undefined {
+  return spaces.find(({ space_name }) => space_name === 'new_space');
+}
+
 /** At the start, and after a pause has shrunk it. In one step, since a large batch would double it twice between checks. */
 function growYoungGeneration(spaces: readonly HeapSpaceInfo[]): void {
-  const young = spaces.find(({ space_name }) => space_name === 'new_space');
+  const young = youngIn(spaces);
   const size = young ? young.space_used_size + young.space_available_size : YOUNG_GENERATION_BYTES;
   const factor = Math.floor(YOUNG_GENERATION_BYTES / size);
+  if (factor <= 1) return;
   const allocated = getHeapStatistics().total_allocated_bytes;
-  if (factor <= 1 || allocated < nextGrowthAtBytes) return;
+  if (allocated < nextGrowthAtBytes) return;
   nextGrowthAtBytes = allocated + BYTES_BETWEEN_GROWTHS;
   // It grows only after more than its size has survived.
   const survivor = new Array(Math.ceil(size / SLOT_BYTES) + 1);

@@ -6,7 +6,7 @@ import { YEAR_10000_MS } from '../json/calendar.ts';
 import { Literal } from '../json/literal.ts';
 import { skipString } from '../json/parse.ts';
 import { UNESCAPED } from '../json/quote.ts';
-import { findSpecialByte, firstMarked, markSpecialBytes } from '../json/scan.ts';
+import { findSpecialByte, firstMarked, markSpecialOrHighBytes } from '../json/scan.ts';
 import { EncodedText, type Slab } from '../json/slab.ts';
 import { isPayload, type OpenPayload, type PayloadEvents, sourceTimeOf } from './cloudwatch-payload.ts';
 import { type LogRecord, wholeRecord } from './record.ts';
@@ -25,6 +25,7 @@ const CARRIAGE_RETURN = 0x0d;
 const QUOTE = 0x22;
 const ZERO = 0x30;
 const BACKSLASH = 0x5c;
+const LAST_ASCII = 0x7f;
 /** The start of `\":\"` and `\",\"`, which hold most of the escapes of a message that is JSON. */
 const QUOTES_AROUND_A_BYTE = 0x5c00225c;
 
@@ -129,20 +130,20 @@ class EventScanner implements Slab, PayloadEvents {
     const { view } = this;
     let from = this.at;
     let to = start;
-    let seen = 0;
+    this.highBits = 0;
     for (;;) {
-      const word = view.getInt32(from, true);
-      view.setInt32(to, word, true);
-      seen |= word;
-      const marks = markSpecialBytes(word);
-      if (marks === 0) {
-        from += 4;
-        to += 4;
-        continue;
+      let marks = 0;
+      for (;;) {
+        const word = view.getInt32(from, true);
+        view.setInt32(to, word, true);
+        marks = markSpecialOrHighBytes(word);
+        if (marks !== 0) break;
+        from = (from + 4) | 0;
+        to = (to + 4) | 0;
       }
       const plain = firstMarked(marks);
-      from += plain;
-      to += plain;
+      from = (from + plain) | 0;
+      to = (to + plain) | 0;
       const ahead = view.getInt32(from, true);
       if (
         (ahead & 0xff00ffff) === QUOTES_AROUND_A_BYTE &&
@@ -150,19 +151,22 @@ class EventScanner implements Slab, PayloadEvents {
         view.getUint8(from + 4) === QUOTE
       ) {
         view.setInt32(to, ((ahead >> 8) & 0xffff) | (QUOTE << 16), true);
-        from += 5;
-        to += 3;
+        from = (from + 5) | 0;
+        to = (to + 3) | 0;
         continue;
       }
       const special = ahead & 0xff;
       const meant = special === BACKSLASH ? (UNESCAPED[(ahead >> 8) & 0xff] as number) : 0;
-      if (meant === 0) {
+      if (meant !== 0) {
+        view.setUint8(to++, meant);
+        from = (from + 2) | 0;
+      } else if (special > LAST_ASCII) {
+        this.highBits = 1;
+        for (let byte = special; byte > LAST_ASCII; byte = view.getUint8(++from)) view.setUint8(to++, byte);
+      } else {
         this.at = from;
-        this.highBits = special === QUOTE ? (seen & 0x80808080) >>> 7 : 1;
         return special === QUOTE ? to : this.decodeRestTo(to);
       }
-      view.setUint8(to++, meant);
-      from += 2;
     }
   }
 
@@ -173,6 +177,7 @@ class EventScanner implements Slab, PayloadEvents {
     if (end < 0) return -1;
     const rest: string = JSON.parse(`"${bytes.toString('utf8', at, end)}"`);
     this.at = end;
+    this.highBits = 1;
     // Bytes that are not UTF-8 grow as they are replaced.
     return to + Buffer.byteLength(rest) < end ? to + bytes.write(rest, to) : -1;
   }

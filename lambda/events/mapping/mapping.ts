@@ -34,6 +34,8 @@ export class Mapping {
   private readonly shortcut: Shortcut | boolean;
   /** For a mapping of whole numbers, `true` if any is stored as it is. */
   private wholeReader: WholeReader | boolean;
+  /** The shortcut may be given a string that holds an escape. */
+  private takesEscapes = true;
 
   constructor(field: Field, reader?: Reader, shortcut?: Shortcut | true) {
     this.field = field;
@@ -59,12 +61,9 @@ export class Mapping {
 
   /** For a reader that works on bytes alone. No escape hides punctuation from it, so it may cut the value at any. */
   static ofBytes(field: Field, read: Shortcut): Mapping {
-    return new Mapping(
-      field,
-      (event, value, context) => read(event, spanOf(String(value)), context),
-      (event, node, context) =>
-        !(node.slab.hasEscapes && node.findByte(BACKSLASH) < node.end) && read(event, node, context),
-    );
+    const mapping = new Mapping(field, (event, value, context) => read(event, spanOf(String(value)), context), read);
+    mapping.takesEscapes = false;
+    return mapping;
   }
 
   /** For a value that fills no defined field. It names one that is set only after parsing, so it is never skipped. */
@@ -74,26 +73,42 @@ export class Mapping {
 
   /** Stores a scalar, without decoding it if that can be avoided. */
   storeNode(event: LogEvent, node: JsonNode, context: ParseContext): boolean {
-    const { shortcut } = this;
-    if (shortcut !== false && node.kind === 'string' && node.slab !== undefined) {
-      if (shortcut === true) event.put(this.field, node);
-      if (shortcut === true || shortcut(event, node as Span, context)) return true;
+    const { shortcut, wholeReader } = this;
+    const { slab, kind } = node;
+    if (slab !== undefined && kind === 'string') {
+      if (shortcut === true) {
+        event.put(this.field, node);
+        return true;
+      }
+      const mayShortcut = shortcut !== false && (this.takesEscapes === true || hasNoEscape(node as Span));
+      if (mayShortcut && shortcut(event, node as Span, context) === true) return true;
+    } else if (slab !== undefined && wholeReader !== false) {
+      const whole = readDigits(slab.bytes, node.start, node.end);
+      if (whole >= 0) return this.storeWhole(event, whole);
     }
     return this.store(event, node.value as Scalar, context);
   }
 
   /** Stores bytes that are valid inside a JSON string. Half of all columns are digits, which need not even a node. */
   storeBytes(event: LogEvent, slab: EncodedText, start: number, end: number, context: ParseContext): boolean {
-    const { wholeReader } = this;
-    const whole = wholeReader === false ? -1 : readDigits(slab.bytes, start, end);
-    if (whole < 0) return this.storeNode(event, JsonNode.spanning('string', slab, start, end), context);
-    return typeof wholeReader === 'function' ? wholeReader(event, whole) : putIfPresent(event, this.field, whole);
+    const whole = this.wholeReader === false ? -1 : readDigits(slab.bytes, start, end);
+    if (whole >= 0) return this.storeWhole(event, whole);
+    return this.storeNode(event, JsonNode.spanning('string', slab, start, end), context);
   }
 
   store(event: LogEvent, value: Scalar, context: ParseContext): boolean {
     if (this.reader !== undefined) return this.reader(event, value, context);
     return putIfPresent(event, this.field, convert(this.field.type, value));
   }
+
+  private storeWhole(event: LogEvent, whole: number): boolean {
+    const { wholeReader } = this;
+    return wholeReader === true ? putIfPresent(event, this.field, whole) : (wholeReader as WholeReader)(event, whole);
+  }
+}
+
+export function hasNoEscape(node: Span): boolean {
+  return node.slab.hasEscapes === false || node.findByte(BACKSLASH) === node.end;
 }
 
 export function putIfPresent(event: LogEvent, field: Field, value: Scalar | JsonNode | undefined): boolean {

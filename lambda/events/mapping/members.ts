@@ -1,4 +1,4 @@
-import { type Key, keyOf, memoizeByKey } from '../../json/key.ts';
+import { KeyMemo, keyOf } from '../../json/key.ts';
 import { JsonNode } from '../../json/node.ts';
 import { LogEvent } from '../event.ts';
 import type { Field } from '../field.ts';
@@ -14,7 +14,7 @@ interface Meaning {
 
 class Names {
   private readonly meanings = new Map<string, Meaning>();
-  readonly find: (key: Key) => Meaning | null = memoizeByKey((name) => this.meanings.get(plainName(name)) ?? null);
+  readonly byKey = new KeyMemo((name) => this.meanings.get(plainName(name)));
 
   /** `a.b` may be written as one name or as `b` inside `a`. */
   add(path: string, mapping: Mapping): void {
@@ -53,7 +53,7 @@ export class Members {
   }
 
   fieldOf(name: string): Field | undefined {
-    return this.names.find(keyOf(name))?.mapping?.field;
+    return this.names.byKey.of(keyOf(name))?.mapping?.field;
   }
 
   move(event: LogEvent, object: JsonNode, context: ParseContext): void {
@@ -62,10 +62,11 @@ export class Members {
 }
 
 function moveMembers(event: LogEvent, object: JsonNode, names: Names, context: ParseContext): void {
+  const { byKey } = names;
   let before: JsonNode | undefined;
   for (let member = object.first; member !== undefined; member = member.next) {
-    const meaning = names.find(member.key);
-    if (meaning && moveMember(event, member, meaning, context)) object.removeAfter(before);
+    const meaning = byKey.of(member.key);
+    if (meaning !== undefined && moveMember(event, member, meaning, context) === true) object.removeAfter(before);
     else before = member;
   }
 }
@@ -74,7 +75,7 @@ function moveMember(event: LogEvent, member: JsonNode, { mapping, inner }: Meani
   if (member.kind === 'object') {
     if (inner === undefined || member.first === undefined) return false;
     moveMembers(event, member, inner, context);
-    return !member.first;
+    return member.first === undefined;
   }
   if (mapping === undefined || member.kind === 'array' || member.kind === 'null') return false;
   return !event.has(mapping.field) && mapping.storeNode(event, member, context);

@@ -10,7 +10,7 @@ import { convert, type Field } from '../field.ts';
 import { parseIsoTime } from '../iso-time.ts';
 import { LEVELS_BY_NAME, normalizeLevel } from '../level.ts';
 import { parseTime } from '../time.ts';
-import { Mapping, putIfPresent, putSpan, type Span, spanOf } from './mapping.ts';
+import { hasNoEscape, Mapping, putIfPresent, putSpan, type Span, spanOf } from './mapping.ts';
 import { RecentWords } from './recent-words.ts';
 import { Words } from './words.ts';
 
@@ -20,7 +20,6 @@ type Unit = keyof typeof NANOSECONDS;
 const DURATION_WITH_UNITS = /^(?:\d{1,15}(?:\.\d{1,15})? ?(?:[nu\u00b5\u03bcm]?s|m|h)){1,3}$/;
 const DURATION_PART = /([\d.]+) ?([nu\u00b5\u03bcm]?s|m|h)/g;
 const SEMICOLON = 0x3b;
-const BACKSLASH = 0x5c;
 const ROOT = new Literal('Root=');
 const XRAY_ROOT = /Root=([^;]+)/;
 
@@ -91,10 +90,6 @@ export function recurring(field: Field, translate: (value: Scalar) => string | u
     (event, value) => putIfPresent(event, field, translate(value)),
     (event, node) => hasNoEscape(node) && putIfPresent(event, field, recent.find(node.slab, node.start, node.end)),
   );
-}
-
-function hasNoEscape(node: Span): boolean {
-  return !node.slab.hasEscapes || node.findByte(BACKSLASH) === node.end;
 }
 
 export function lowerCase(field: Field): Mapping {

@@ -2,6 +2,7 @@ import { DATASET, ENVIRONMENT, PROJECT, SOURCE_FIELDS } from '../events/core-fie
 import type { StoredValue } from '../events/event.ts';
 import type { Field } from '../events/field.ts';
 import { type ByteWriter, fragment, NOTHING } from '../json/byte-writer.ts';
+import { moveBytes, moveWords } from '../json/moves.ts';
 import type { JsonNode, Scalar } from '../json/node.ts';
 import { escaped } from '../json/quote.ts';
 import type { Slab } from '../json/slab.ts';
@@ -30,6 +31,8 @@ const BARE = 2;
 const CONSTANT = 3;
 const LIST = 4;
 const DATE_LIST = 5;
+const KIND_BITS = 3;
+const NO_BLANK = -1;
 
 const CONSTANT_FIELDS: ReadonlySet<Field> = new Set([...SOURCE_FIELDS, PROJECT, ENVIRONMENT, DATASET]);
 const FIRST = ['@timestamp', 'message', 'log', 'service', 'event'];
@@ -87,8 +90,11 @@ class Blank {
 export class Template {
   private readonly blanks = [new Blank(-1)];
   private readonly constants: readonly Constant[];
-  /** What `write` needs of the blanks, in flat lists: following a chain of objects for each took most of its time. */
-  private readonly steps: Int32Array;
+  /**
+   * What `write` needs, in flat lists, since following a chain of objects is slow: the length of each text, then the
+   * index and kind of the blank after it.
+   */
+  private readonly steps: number[] = [];
   private words: number[] = [];
   private source: Source | undefined = undefined;
 
@@ -111,7 +117,8 @@ export class Template {
     }
     blank.endWith(open ? `${quote}${'}'.repeat(open.length + 1)}\n` : '{}\n');
     this.constants = this.blanks.flatMap(({ constants }) => constants);
-    this.steps = Int32Array.from(this.blanks.flatMap(({ index, kind }) => [index, kind, 0]));
+    for (const { index, kind } of this.blanks.slice(1)) this.steps.push(0, (index << KIND_BITS) | kind);
+    this.steps.push(0, NO_BLANK);
     this.layOut();
   }
 
@@ -119,22 +126,33 @@ export class Template {
   write(out: ByteWriter, values: Values, source: Source | undefined): void {
     if (source !== this.source || !this.hasConstants(values)) this.takeConstants(values, source);
     const { steps, words } = this;
-    let wordAt = out.words(words, 0, steps[2] as number);
-    for (let at = 3; at < steps.length; at += 3) {
-      const value = values[steps[at] as number];
-      const kind = steps[at + 1] as number;
-      const length = steps[at + 2] as number;
-      if (kind >= LIST) writeList(out, value as Scalar[], kind === DATE_LIST);
-      // V8 tells a string several times as fast as an object, and most blanks take a string or a node.
-      else if (kind === STRING ? typeof value !== 'string' : typeof value === 'object') {
+    const textBytes = words.length * Float64Array.BYTES_PER_ELEMENT;
+    // The writer's state is kept in variables for as long as only bytes are moved.
+    let limit = out.reserve(textBytes) - textBytes;
+    let { view, length: at } = out;
+    for (let step = 0, wordAt = 0; ; step += 2) {
+      const textEnd = (at + (steps[step] as number)) | 0;
+      const blank = steps[step + 1] as number;
+      wordAt = moveWords(view, at, textEnd, words, wordAt);
+      at = textEnd;
+      if (blank === NO_BLANK) break;
+      const value = values[blank >> KIND_BITS];
+      const kind = blank & ((1 << KIND_BITS) - 1);
+      if (kind === STRING && typeof value !== 'string') {
         const { slab, start, end } = value as JsonNode;
-        out.copy((slab as Slab).view, start, end);
-      } else if (typeof value === 'string') out.text(value);
-      else if (typeof value !== 'number') out.fragment(value ? TRUE : FALSE);
-      else if (kind === DATE) out.date(value);
-      else out.number(value);
-      wordAt = out.words(words, wordAt, length);
+        const valueEnd = (at + end - start) | 0;
+        if (valueEnd <= limit) {
+          moveBytes(view, at, (slab as Slab).view, start, end);
+          at = valueEnd;
+          continue;
+        }
+      }
+      out.length = at;
+      writeValue(out, value as StoredValue, kind);
+      limit = out.reserve(textBytes) - textBytes;
+      ({ view, length: at } = out);
     }
+    out.length = at;
   }
 
   private hasConstants(values: Values): boolean {
@@ -158,9 +176,21 @@ export class Template {
     let wordAt = 0;
     for (let at = 0; at < blanks.length; at++) {
       const { after } = blanks[at] as Blank;
-      steps[3 * at + 2] = after[0];
+      steps[2 * at] = after[0] | 0;
       for (let word = 1; word < after.length; word++) words[wordAt++] = after[word] as number;
     }
+  }
+}
+
+function writeValue(out: ByteWriter, value: StoredValue, kind: number): void {
+  if (kind >= LIST) writeList(out, value as Scalar[], kind === DATE_LIST);
+  else if (kind === DATE && typeof value === 'number') out.date(value);
+  else if (typeof value === 'number') out.number(value);
+  else if (typeof value === 'string') out.text(value);
+  else if (value === true || value === false) out.fragment(value ? TRUE : FALSE);
+  else {
+    const { slab, start, end } = value as JsonNode;
+    out.copy((slab as Slab).view, start, end);
   }
 }
 

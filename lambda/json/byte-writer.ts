@@ -1,12 +1,10 @@
 import { DAY_MS } from './calendar.ts';
+import { moveBytes, moveWords } from './moves.ts';
 import { escaped } from './quote.ts';
 import { findSpecialByte } from './scan.ts';
 import { encodeText, type Slab } from './slab.ts';
 
-/**
- * UTF-8 that is written many times. Moving it as doubles is the quickest copy that JavaScript has for short runs, and
- * no eight bytes of valid UTF-8 spell NaN, whose bits might not survive.
- */
+/** UTF-8 that is written many times, as doubles. */
 export type Fragment = readonly [length: number, ...pairsOfWords: number[]];
 
 const PADDING = '\0'.repeat(16);
@@ -14,6 +12,7 @@ const SPARE_BYTES = 32;
 /** Up to here a loop beats the cost of calling into Node. */
 const LONGEST_LOOPED_STRING = 28;
 const DAYS_REMEMBERED = 2048;
+const POWERS_OF_TEN = Int32Array.from({ length: 10 }, (_, power) => 10 ** power);
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const ZERO = 0x30;
@@ -59,46 +58,19 @@ export class ByteWriter implements Slab {
   }
 
   fragment(words: Fragment): void {
-    this.words(words, 1, words[0] | 0);
-  }
-
-  /** Writes a fragment of that length whose words start at `from`. Returns where they end. */
-  words(words: readonly number[], from: number, length: number): number {
+    const length = words[0] | 0;
     this.reserve(length);
-    const { view } = this;
-    let at = this.length;
-    const end = at + length;
-    this.length = end;
-    let index = from;
-    do {
-      view.setFloat64(at, words[index] as number, true);
-      view.setFloat64(at + 8, words[index + 1] as number, true);
-      index += 2;
-      at += 16;
-    } while (at < end);
-    return index;
+    const at = this.length;
+    this.length = at + length;
+    moveWords(this.view, at, at + length, words, 1);
   }
 
   /** Copies valid UTF-8, which has eight readable bytes after it. */
   copy(source: DataView, start: number, end: number): void {
     this.reserve(end - start);
-    const { view } = this;
-    const shift = this.length - start;
-    const last = end - 8;
-    if (last < start) {
-      view.setInt32(start + shift, source.getInt32(start, true), true);
-      view.setInt32(start + shift + 4, source.getInt32(start + 4, true), true);
-    } else {
-      let at = start;
-      for (; at + 8 < last; at += 16) {
-        view.setFloat64(at + shift, source.getFloat64(at, true), true);
-        view.setFloat64(at + shift + 8, source.getFloat64(at + 8, true), true);
-      }
-      at = Math.min(at, last);
-      view.setFloat64(at + shift, source.getFloat64(at, true), true);
-      view.setFloat64(last + shift, source.getFloat64(last, true), true);
-    }
-    this.length = end + shift;
+    const at = this.length;
+    this.length = at + end - start;
+    moveBytes(this.view, at, source, start, end);
   }
 
   buffer(source: Buffer): void {
@@ -136,15 +108,15 @@ export class ByteWriter implements Slab {
   }
 
   number(value: number): void {
-    if (!(value >= 0 && value <= 0x7fffffff && Number.isInteger(value))) {
+    let rest = value | 0;
+    if (rest !== value || rest < 0) {
       this.text(String(value));
       return;
     }
     let count = 1;
-    for (let next = 10; next <= value; next *= 10) count++;
+    while (count < 10 && rest >= (POWERS_OF_TEN[count] as number)) count++;
     this.reserve(count);
     const { view, length } = this;
-    let rest = value | 0;
     for (let at = length + count - 1; at >= length; at--) {
       const higher = (rest / 10) | 0;
       view.setUint8(at, ZERO + rest - higher * 10);
@@ -171,8 +143,10 @@ export class ByteWriter implements Slab {
     this.length = length + '00:00:00.000Z'.length;
   }
 
-  private reserve(more: number): void {
+  /** Makes room for so many more bytes, which may replace `view`. Returns how far it can be filled. */
+  reserve(more: number): number {
     if (this.length + more > this.limit) this.grow(more);
+    return this.limit;
   }
 
   private grow(more: number): void {

@@ -13,6 +13,7 @@ const CHECK_EVERY_MS = 20;
 const FIRST_GROWTH_AFTER_BYTES = 128 * 2 ** 20;
 /** A start-up flag can forbid the growth, and each try costs a collection. */
 const BYTES_BETWEEN_GROWTHS = 256 * 2 ** 20;
+const LARGE_BATCH_BYTES = 2 ** 20;
 /** For what the runtime allocates besides. */
 const BATCH_MARGIN_BYTES = 3 * 2 ** 20;
 const SLOT_BYTES = 8;
@@ -54,8 +55,9 @@ export function keepHeapLean(): void {
  * generation, which only a full collection clears. So room for both is made beforehand.
  */
 export function makeRoomForBatch(bytes: number): void {
-  const young = youngIn(getHeapSpaceStatistics());
-  if (young && young.space_available_size < 2 * bytes + BATCH_MARGIN_BYTES) collectGarbage('minor');
+  if (bytes < LARGE_BATCH_BYTES) return;
+  const room = youngIn(getHeapSpaceStatistics())?.space_available_size ?? 0;
+  if (room < 2 * bytes + BATCH_MARGIN_BYTES) collectGarbage('minor');
 }
 
 function youngIn(spaces: readonly HeapSpaceInfo[]): HeapSpaceInfo | undefined {

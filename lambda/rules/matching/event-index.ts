@@ -1,6 +1,7 @@
 import { TAGS } from '../../events/core-fields.ts';
 import type { FieldValue, LogEvent } from '../../events/event.ts';
 import { definedFields, type Field, findField } from '../../events/field.ts';
+import { OrderPlans } from '../../events/order-plans.ts';
 import { type Key, keyOf, memoizeByKey } from '../../json/key.ts';
 import { JsonNode } from '../../json/node.ts';
 import { chooseGuards, type Requirement, ValueIndex } from './value-index.ts';
@@ -26,6 +27,7 @@ export class EventIndex {
   /** The rules that no field's value can rule out. */
   readonly unguarded: number[] = [];
   private readonly bySlot: (ValueIndex | undefined)[] = definedFields().map(() => undefined);
+  private readonly plans = new OrderPlans((order) => ({ order, tested: this.testedAmong(order.fields) }));
   private readonly root = new Branch();
   private readonly app: Branch | undefined;
   private readonly testsOtherTrees: boolean;
@@ -44,7 +46,7 @@ export class EventIndex {
 
   /** Adds the candidates, other than `unguarded`, to `found`. */
   collect(event: LogEvent, found: Set<number>): void {
-    if (this.testsDefinedFields) this.collectDefined(event, found);
+    if (this.testsDefinedFields === true) this.collectDefined(event, found);
     if (this.app !== undefined && event.dataPath === 'app' && event.data !== undefined)
       collectNode(event.data, this.app, found);
     if (this.app !== undefined && event.app !== undefined) collectNode(event.app, this.app, found);
@@ -54,17 +56,22 @@ export class EventIndex {
   }
 
   private collectDefined(event: LogEvent, found: Set<number>): void {
-    const { fields, values, tags, misfits } = event;
+    const { order, values, tags, misfits } = event;
     const { bySlot } = this;
-    for (let at = 0; at < fields.length; at++) {
-      const index = bySlot[(fields[at] as Field).slot];
-      if (index === undefined) continue;
+    for (const { at, index } of this.plans.of(order).tested) {
       const stored = values[at];
       if (!(stored instanceof JsonNode && index.rulesOut(stored))) collectValue(index, event.valueAt(at), found);
     }
     if (tags !== undefined) collectValue(bySlot[TAGS.slot], tags, found);
     if (misfits === undefined) return;
     for (const { path, value } of misfits) collectValue(bySlot[findField(path)?.slot ?? TAGS.slot], value, found);
+  }
+
+  private testedAmong(fields: readonly Field[]): { at: number; index: ValueIndex }[] {
+    return fields.flatMap(({ slot }, at) => {
+      const index = this.bySlot[slot];
+      return index === undefined ? [] : [{ at, index }];
+    });
   }
 
   private collectTree(tree: JsonNode, path: string, found: Set<number>): void {

@@ -2,6 +2,7 @@ import type { LogEvent } from '../../events/event.ts';
 import type { Field } from '../../events/field.ts';
 import type { FieldOrder } from '../../events/field-order.ts';
 import { POSTGRESQL_SEVERITY } from '../../events/formats/postgresql.ts';
+import { OrderPlans } from '../../events/order-plans.ts';
 import { type Key, keyOf, memoizeByKey } from '../../json/key.ts';
 import { JsonNode } from '../../json/node.ts';
 import { COMMAND_LINE, HEADER_LIST, PAIR_NAME } from './event-redaction.ts';
@@ -34,7 +35,7 @@ interface Plan {
 export class EventSieve {
   private readonly policy: Policy;
   private readonly text: NameSieve;
-  private readonly plans: (Plan | undefined)[] = [];
+  private readonly plans = new OrderPlans((order) => this.planFor(order));
   private readonly byKey: (key: Key) => number;
   private readonly mayHide: (key: Key) => boolean;
 
@@ -51,8 +52,7 @@ export class EventSieve {
 
   suspects(event: LogEvent): boolean {
     const { order, values, data, app, misfits } = event;
-    let plan = order.id < this.plans.length ? this.plans[order.id] : undefined;
-    if (plan?.order !== order) plan = this.planFor(order);
+    const plan = this.plans.of(order);
     if (plan.isSuspect || (plan.hasSql && sqlPasswordsIn(event).length > 0)) return true;
     for (const at of plan.texts) {
       const value = values[at];
@@ -70,10 +70,7 @@ export class EventSieve {
   private planFor(order: FieldOrder): Plan {
     const asks = order.fields.map((field) => this.judgeField(field));
     const texts = [...asks.keys()].filter((at) => asks[at] !== CLEAR);
-    const plan: Plan = { order, isSuspect: asks.includes(SUSPECT), hasSql: asks.includes(READ_SQL), texts };
-    while (this.plans.length < order.id) this.plans.push(undefined);
-    this.plans[order.id] = plan;
-    return plan;
+    return { order, isSuspect: asks.includes(SUSPECT), hasSql: asks.includes(READ_SQL), texts };
   }
 
   private suspectsTree(parent: JsonNode): boolean {

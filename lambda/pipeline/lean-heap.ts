@@ -14,6 +14,7 @@ const FIRST_GROWTH_AFTER_BYTES = 128 * 2 ** 20;
 /** A start-up flag can forbid the growth, and each try costs a collection. */
 const BYTES_BETWEEN_GROWTHS = 256 * 2 ** 20;
 const LARGE_BATCH_BYTES = 2 ** 20;
+const LARGE_BUFFER_BYTES = 4 * 2 ** 20;
 /** For what the runtime allocates besides. */
 const BATCH_MARGIN_BYTES = 3 * 2 ** 20;
 const SLOT_BYTES = 8;
@@ -58,6 +59,11 @@ export function makeRoomForBatch(bytes: number): void {
   if (bytes < LARGE_BATCH_BYTES) return;
   const room = youngIn(getHeapSpaceStatistics())?.space_available_size ?? 0;
   if (room < 2 * bytes + BATCH_MARGIN_BYTES) collectGarbage('minor');
+}
+
+/** For a Parquet row group. The one before, and what was decoded of it, would otherwise be held beside it. */
+export function makeRoomForBuffer(bytes: number): void {
+  if (isStarted && bytes >= LARGE_BUFFER_BYTES) collectGarbage('major');
 }
 
 function youngIn(spaces: readonly HeapSpaceInfo[]): HeapSpaceInfo | undefined {

@@ -9,6 +9,7 @@ import { findPayloads } from '../records/open-payload.ts';
 import { MAX_RECORD_BYTES, wholeRecord } from '../records/record.ts';
 import { Conveyor } from './conveyor.ts';
 import type { ObjectInput } from './job.ts';
+import { makeRoomForBuffer } from './lean-heap.ts';
 import { pauseAfter } from './pause.ts';
 import { readPayload } from './read-payload.ts';
 import { shareOutIfLarge } from './shares.ts';
@@ -111,7 +112,11 @@ async function readParquet(reading: Reading, { source, sourceTime, bytes, from }
   const { parquetRows } = await import('../records/parquet.ts');
   const conveyor = new Conveyor(reading, source, { state: from?.state });
   let position = from?.position ?? 0;
-  for await (const rows of parquetRows(bytes, position)) {
+  const read = (start: number, end: number): Chunks => {
+    makeRoomForBuffer(end - start);
+    return bytes.read(start, end);
+  };
+  for await (const rows of parquetRows({ size: bytes.size, read }, position)) {
     if (reading.shouldStop()) throw new Stopped();
     for (const row of rows) conveyor.push(wholeRecord(row, position++, sourceTime));
     const length = rows.reduce((sum, row) => sum + row.length, 0);

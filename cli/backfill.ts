@@ -13,7 +13,7 @@ import { type ConfigOptions, configFrom, configOption } from './support/config.t
 import { showProgress } from './support/progress.ts';
 import { type StackOptions, stackFrom, stackOption } from './support/stack.ts';
 import { formatBytes } from './support/table.ts';
-import { formatCount, printable, printJson } from './support/terminal.ts';
+import { countOf, printable, printJson } from './support/terminal.ts';
 
 const DEFAULT_RATE = '10MB';
 /** Each step queues this many seconds' worth, and the next waits until they have passed. */
@@ -68,7 +68,7 @@ async function backfill(url: string | undefined, options: BackfillOptions): Prom
   }
   for (const { logGroup, reason } of skipped) note(`Skipped ${logGroup}: ${reason}`);
   const verb = request.dryRun ? 'Would queue' : 'Queued';
-  const from = groups ? ` from ${several(groups.found - skipped.length, 'log group')}` : '';
+  const from = groups ? ` from ${countOf(groups.found - skipped.length, 'log group')}` : '';
   process.stdout.write(`${verb} ${amountOf(progress)}${from}, ${windowOf(progress)}.\n`);
 }
 
@@ -132,15 +132,11 @@ function parseRate(text: string): number {
 }
 
 function amountOf({ count, bytes, groups }: BackfillProgress): string {
-  return `${several(count, groups ? 'event' : 'object')} (${formatBytes(bytes)})`;
+  return `${countOf(count, groups ? 'event' : 'object')} (${formatBytes(bytes)})`;
 }
 
 function windowOf({ since, until }: BackfillProgress): string {
   return `${since > 0 ? `from ${isoTime(since)} to` : 'up to'} ${isoTime(until)}`;
-}
-
-function several(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function isoTime(time: number): string {

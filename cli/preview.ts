@@ -8,7 +8,7 @@ import { tuneEngine } from '../lambda/pipeline/tune-engine.ts';
 import { configFrom } from './support/config.ts';
 import { addFileArguments, FileJob, type FileOptions, type Identify } from './support/file-job.ts';
 import { reportFiles } from './support/file-report.ts';
-import { formatCount, printable } from './support/terminal.ts';
+import { countOf, formatCount, printable } from './support/terminal.ts';
 
 export function define(command: Command): void {
   addFileArguments(command).action(preview);
@@ -23,7 +23,7 @@ async function preview(paths: string[], options: FileOptions): Promise<void> {
   const shipments = await runJobs(previewStages(config, rules, print), jobs, { concurrency: 1 });
   const { read, indexed, dropped } = sumBooks(shipments.map(({ books }) => books));
   reportFiles(
-    `${formatCount(read)} events read: ${formatCount(indexed)} documents, ${formatCount(dropped)} dropped`,
+    `${countOf(read, 'event')} read: ${countOf(indexed, 'document')}, ${formatCount(dropped)} dropped`,
     shipments,
     rules,
   );

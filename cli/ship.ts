@@ -15,7 +15,7 @@ import { addFileArguments, FileJob, type FileOptions } from './support/file-job.
 import { registerFiles } from './support/file-register.ts';
 import { reportFiles } from './support/file-report.ts';
 import { showProgress } from './support/progress.ts';
-import { formatCount } from './support/terminal.ts';
+import { countOf, formatCount } from './support/terminal.ts';
 
 const FILES_AT_ONCE = 8;
 /** Longer than a consumer's, since there is no queue to hand the work back to. */
@@ -60,7 +60,7 @@ function summarize(shipments: readonly Shipment[]): string {
   const { read, indexed, duplicate, dropped, parked, unfinished } = sumBooks(shipments.map(({ books }) => books));
   const outcomes = { indexed, 'already there': duplicate, dropped, refused: parked, 'not shipped': unfinished };
   const parts = Object.entries(outcomes).filter(([name, count]) => count > 0 || name === 'indexed');
-  return `${formatCount(read)} events read: ${parts.map(([name, count]) => `${formatCount(count)} ${name}`).join(', ')}`;
+  return `${countOf(read, 'event')} read: ${parts.map(([name, count]) => `${formatCount(count)} ${name}`).join(', ')}`;
 }
 
 function notingIndices(placement: Placement, indices: Set<string>): Placement {

@@ -5,7 +5,7 @@ import { ASSUMPTIONS, type Route, type Shipping, shippingFor } from '../lambda/i
 import { NODE_ASSUMPTIONS, type Sizing, sizeFor, type Volume } from '../lambda/indices/sizing.ts';
 import { DAY_MS } from '../lambda/json/calendar.ts';
 import { formatBytes } from './support/table.ts';
-import { formatCount, printJson } from './support/terminal.ts';
+import { countOf, formatCount, printJson } from './support/terminal.ts';
 
 interface Options {
   readonly eventsPerSecond: number;
@@ -48,7 +48,7 @@ function printSize({ retention, shardSize, json, ...rest }: Options): void {
 
 function describe({ replicas, shardBytes }: Volume, sizing: Sizing, shipping: Record<Route, Shipping>): string {
   const assumed = { ...NODE_ASSUMPTIONS, ...ASSUMPTIONS };
-  return `Data    ${formatBytes(sizing.dataBytes)} with ${replicas} ${replicas === 1 ? 'replica' : 'replicas'}, from ${formatBytes(sizing.bytesPerDay)} a day
+  return `Data    ${formatBytes(sizing.dataBytes)} with ${countOf(replicas, 'replica')}, from ${formatBytes(sizing.bytesPerDay)} a day
 Shards  ${formatCount(sizing.shards)}
 Nodes   ${formatCount(sizing.nodes)}, each with ${formatBytes(sizing.diskBytesPerNode)} of disk
 

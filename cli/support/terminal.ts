@@ -18,3 +18,8 @@ export function formatCount(count: number): string {
   // `toLocaleString` would load the locale data, which takes longer than most commands.
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
+
+/** Such as `1 event` or `1,200 events`. */
+export function countOf(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}

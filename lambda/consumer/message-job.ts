@@ -25,7 +25,7 @@ export class MessageJob implements Job {
   message: QueueMessage;
   /** Where the input came from, as far as is known yet. Never any of its content. */
   source: string;
-  /** Its payload, if that was inflated along with others. It serves only once, since reading writes over it. */
+  /** Its payload, if that was inflated ahead of its turn. It serves only once, since reading writes over it. */
   inflated: { readonly gzipped: Buffer; readonly json: Buffer } | undefined = undefined;
   private readonly services: JobServices;
   private fetched: PayloadMessage | undefined;

@@ -6,7 +6,8 @@ import type { ByteWriter } from '../json/byte-writer.ts';
 import type { JsonNode } from '../json/node.ts';
 import { CATALOG } from './catalog.ts';
 import type { DeclaredFields, FieldRequest } from './declared-fields.ts';
-import { type Part, Template } from './template.ts';
+import type { Part } from './nesting.ts';
+import { Template } from './template.ts';
 import { TreeWriter } from './tree-writer.ts';
 
 const MOST_TEMPLATES = 2000;

@@ -7,11 +7,7 @@ import type { JsonNode, Scalar } from '../json/node.ts';
 import { escaped } from '../json/quote.ts';
 import type { Slab } from '../json/slab.ts';
 import type { Source } from '../records/source.ts';
-
-/** A field with one value, a field with a list, a field that was removed, or the ready JSON members of an object. */
-export type Part =
-  | { readonly form: 'single' | 'list' | 'removed'; readonly field: Field }
-  | { readonly form: 'members'; readonly path: string };
+import { inDocumentOrder, type Part, punctuate } from './nesting.ts';
 
 type Values = readonly (StoredValue | undefined)[];
 
@@ -35,8 +31,6 @@ const KIND_BITS = 3;
 const NO_BLANK = -1;
 
 const CONSTANT_FIELDS: ReadonlySet<Field> = new Set([...SOURCE_FIELDS, PROJECT, ENVIRONMENT, DATASET]);
-const FIRST = ['@timestamp', 'message', 'log', 'service', 'event'];
-const LAST = ['overflow', 'tags'];
 
 interface Constant {
   /** Which of the event's values it is. */
@@ -141,8 +135,8 @@ export class Template {
       if (kind === STRING && typeof value !== 'string') {
         const { slab, start, end } = value as JsonNode;
         const valueEnd = (at + end - start) | 0;
-        if (valueEnd <= limit) {
-          moveBytes(view, at, (slab as Slab).view, start, end);
+        if (slab !== undefined && valueEnd <= limit) {
+          moveBytes(view, at, slab.view, start, end);
           at = valueEnd;
           continue;
         }
@@ -215,38 +209,4 @@ function kindOf(part: Part): number {
   if (type === 'long' || type === 'double' || type === 'boolean') return BARE;
   if (type === 'date') return DATE;
   return CONSTANT_FIELDS.has(part.field) ? CONSTANT : STRING;
-}
-
-interface Placed {
-  readonly index: number;
-  readonly part: Part;
-  readonly parents: readonly string[];
-  /** Members have no name of their own. */
-  readonly name: string | undefined;
-  readonly sortKey: string;
-}
-
-/** The last part for each field, with those of one object next to each other. */
-function inDocumentOrder(parts: readonly Part[]): Placed[] {
-  const latest = new Map<string, Placed>();
-  for (const [index, part] of parts.entries()) {
-    const parents = (part.form === 'members' ? part.path : part.field.path).split('.');
-    const top = parents[0] as string;
-    const name = part.form === 'members' ? undefined : parents.pop();
-    const group = FIRST.includes(top) ? FIRST.indexOf(top) : FIRST.length + 1 + LAST.indexOf(top);
-    const sortKey = [group, ...parents, name ?? '\uffff'].join('\0');
-    latest.set(sortKey, { index, part, parents, name, sortKey });
-  }
-  return [...latest.values()]
-    .filter(({ part }) => part.form !== 'removed')
-    .sort((a, b) => (a.sortKey < b.sortKey ? -1 : 1));
-}
-
-/** Closes and opens objects to get from inside `open` to inside `parents`, and writes the name. */
-function punctuate(open: readonly string[] | undefined, parents: readonly string[], name: string | undefined): string {
-  let shared = 0;
-  while (open && shared < open.length && open[shared] === parents[shared]) shared++;
-  const start = open ? `${'}'.repeat(open.length - shared)},` : '{';
-  const openings = parents.slice(shared).map((parent) => `${JSON.stringify(parent)}:{`);
-  return [start, ...openings, name === undefined ? '' : `${JSON.stringify(name)}:`].join('');
 }

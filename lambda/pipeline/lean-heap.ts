@@ -3,8 +3,8 @@ import { runInNewContext } from 'node:vm';
 
 /** The text of a batch and what is parsed from it just fit. Larger only holds more garbage. */
 const YOUNG_GENERATION_BYTES = 14 * 2 ** 20;
-/** With less, batches of payloads bring on more full collections. With more, they come close to 200 MiB. */
-const OLD_GENERATION_BYTES = 39 * 2 ** 20;
+/** The code and two batches of payloads. Room for a third saves 1% of the CPU and takes 10 MiB. */
+const OLD_GENERATION_BYTES = 32 * 2 ** 20;
 /** Over what full collections leave, where that is too much for the size above. */
 const LEAST_GROWTH = 1.4;
 const MOST_DEAD_BUFFER_BYTES = 16 * 2 ** 20;

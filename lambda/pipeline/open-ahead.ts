@@ -4,13 +4,11 @@ import { bytesInMemory, collect } from '../bytes/chunks.ts';
 import { compressionOf } from '../bytes/compression.ts';
 import { gunzipIfSound, statedSize } from '../bytes/gzip.ts';
 import { inflate } from '../bytes/inflate.ts';
-import { isParquet } from '../records/layout.ts';
+import { CARRIED_PAYLOAD, isParquet } from '../records/layout.ts';
 import type { Job, JobInput } from './job.ts';
 
 /** Inflated. The 32 that a consumer has open then hold no more than a few steps of a large object. */
 const MOST_TINY_BYTES = 8 * 1024;
-/** How gzip starts in base64, as a payload does in the event that carries it. */
-const CARRIED_PAYLOAD = Buffer.from('"H4sI');
 
 let comingTurn: Promise<void> | undefined;
 

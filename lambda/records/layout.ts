@@ -31,7 +31,9 @@ export const LIST_OPENERS: Readonly<Record<'array' | 'records', RegExp>> = {
 const ARRAY_A_LINE = /^\[ *(?:["\d]|null *, *[^ {]).*\]\r?\n\[/;
 const PAYLOAD_START =
   /^(?:\[\s*|\{\s*"Records"\s*:\s*\[\s*)?\{\s*"(?:messageType|owner|logGroup|logStream|logEvents|subscriptionFilters|policyLevel|awslogs|kinesis|invocationId)"/;
-const PAYLOAD_MARK = /"(?:logEvents"\s*:\s*\[|data"\s*:\s*"H4sI)/;
+/** How gzip starts as a string of base64, as a payload does in the event that carries it. */
+export const CARRIED_PAYLOAD = '"H4sI';
+const PAYLOAD_MARK = new RegExp(String.raw`"(?:logEvents"\s*:\s*\[|data"\s*:\s*${CARRIED_PAYLOAD})`);
 // biome-ignore lint/suspicious/noControlCharactersInRegex: coloured logs are full of escape characters
 const NOT_IN_TEXT = /[^\P{Cc}\t\n\v\f\r\u001b\u007f-\u009f]/gu;
 const BINARY_SHARE = 0.05;

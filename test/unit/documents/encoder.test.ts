@@ -4,6 +4,7 @@ import { DeclaredFields } from '../../../lambda/documents/declared-fields.ts';
 import { DocumentEncoder } from '../../../lambda/documents/encoder.ts';
 import * as core from '../../../lambda/events/core-fields.ts';
 import { LogEvent } from '../../../lambda/events/event.ts';
+import { spanOf } from '../../../lambda/events/mapping/mapping.ts';
 import { ByteWriter } from '../../../lambda/json/byte-writer.ts';
 import { MAX_RECORD_BYTES } from '../../../lambda/records/record.ts';
 import { objectInput, SEED, shipOffline } from '../../support/pipeline.ts';
@@ -111,6 +112,24 @@ test('any text, number and time in a defined field reads back as it was set', as
         expect(out.bytes.toString('utf8', 0, out.length)).toBe(`${JSON.stringify(expected)}\n`);
       },
     ),
+    { ...SEED, numRuns: 1000 },
+  );
+});
+
+test('values that are still bytes are written whole, wherever the buffer ends', async () => {
+  const encoder = new DocumentEncoder();
+  const text = fc.string({ unit: 'binary', maxLength: 120, size: 'max' });
+  await fc.assert(
+    fc.property(text, text, fc.nat(400), (message, level, capacity) => {
+      const event = new LogEvent(undefined);
+      event.put(core.MESSAGE, spanOf(message));
+      event.put(core.LOG_LEVEL, spanOf(level));
+      const out = new ByteWriter(capacity);
+      for (let copy = 0; copy < 2; copy++) encoder.encode(out, event, new DeclaredFields(), undefined);
+      expect(out.bytes.toString('utf8', 0, out.length)).toBe(
+        `${JSON.stringify({ message, log: { level } })}\n`.repeat(2),
+      );
+    }),
     { ...SEED, numRuns: 1000 },
   );
 });

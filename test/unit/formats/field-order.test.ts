@@ -14,6 +14,10 @@ it('gives the latest value of each field, also after more orders than are rememb
       for (const [index, field] of set.entries()) event.put(field, index);
       expect(event.fields.map(({ slot }) => slot)).toEqual(set.map(({ slot }) => slot));
       expect(CATALOG.map((field) => event.get(field) ?? -1)).toEqual(CATALOG.map((field) => set.lastIndexOf(field)));
+      if (set.length > 0) event.remove(set[0]);
+      expect(CATALOG.map((field) => event.has(field))).toEqual(
+        CATALOG.map((field) => field !== set[0] && set.includes(field)),
+      );
     }),
     { seed: 3, numRuns: 600 },
   );

@@ -25,17 +25,17 @@ export async function openObject(reach: S3Reach, address: ObjectAddress): Promis
       if (start > last) return;
       ({ body } = await get(reach, { ...address, etag, versionId }, `bytes=${start}-${last}`));
     }
+    const wanted = last + 1 - start;
     // A small object has arrived whole, and taking it at once costs far less than iterating.
-    if ((body as IncomingMessage).complete && !body.destroyed && body.readableLength === last + 1 - start && size > 0) {
-      yield body.read();
-      return;
-    }
+    const isWhole =
+      (body as IncomingMessage).complete && !body.destroyed && body.readableLength === wanted && wanted > 0;
     let length = 0;
-    for await (const chunk of body) {
+    // With no size, `read` gives only the first piece. With the exact size, it does not free the connection.
+    for await (const chunk of isWhole ? [body.read(wanted + 1)] : body) {
       length += chunk.length;
       yield chunk;
     }
-    if (start + length <= last) throw new Error(`the download ended after ${length} of ${last + 1 - start} bytes`);
+    if (length < wanted) throw new Error(`the download ended after ${length} of ${wanted} bytes`);
   }
   return { size, etag, versionId, lastModified, read };
 }

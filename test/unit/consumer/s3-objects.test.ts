@@ -1,4 +1,5 @@
 import { createServer, type RequestListener } from 'node:http';
+import { setTimeout as pause } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { afterAll, afterEach, expect, test, vi } from 'vitest';
 import { openObject } from '../../../lambda/aws/s3-objects.ts';
@@ -60,6 +61,20 @@ for (const bucket of ['logs', 'logs--old']) {
       expect(headers).toMatchObject({ 'if-match': '"e1"', range: 'bytes=2-3' });
     }
   });
+
+  test.each([10, 70_000, 120_000])(
+    `${bucket}: %i bytes that arrive in pieces before their turn are all read`,
+    async (size) => {
+      const text = 'abcdefghij'.repeat(size / 10);
+      respond = (_request, response) => {
+        response.writeHead(200, { 'content-length': size }).write(text.slice(0, 4));
+        setTimeout(() => response.end(text.slice(4)), 10);
+      };
+      const object = await open();
+      await pause(100);
+      expect(await readAll(object)).toBe(text);
+    },
+  );
 
   test.each([{}, { 'x-amz-checksum-crc32': 'AAAAAA==' }])(
     `${bucket}: a download that breaks while it waits its turn fails when it is read, and not the process (%o)`,
